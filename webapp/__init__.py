@@ -1,0 +1,1 @@
+"""Enface, a self-hosted translator."""

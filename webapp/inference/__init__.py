@@ -1,0 +1,1 @@
+"""Sentences to hypotheses: the scheduler, search and runtimes."""

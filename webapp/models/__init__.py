@@ -1,0 +1,1 @@
+"""The Keras networks and their tokenizers. `config` and `tokenizer` do not import Keras."""

@@ -1,0 +1,177 @@
+"""One encoder-decoder for T5 and Marian: `call` trains, `encode` and `step` decode.
+
+Shapes: B sentences, K beams, S source tokens, T target tokens, P cache slots, H heads,
+D head size, V target vocabulary.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import keras
+from keras import ops
+
+from webapp.models.config import TransformerConfig
+from webapp.models.layers import (
+    Attention,
+    Block,
+    Embedding,
+    FeedForward,
+    KeysValues,
+    Norm,
+    RelativePositions,
+    Tensor,
+    as_float,
+    mask_to_bias,
+    project,
+)
+
+
+class Step(NamedTuple):
+    logits: Tensor  # [B, K, V]
+    written: list[KeysValues]  # for each layer, [B, H, K, D]
+    attention: Tensor  # over the source, [B, K, S]
+
+
+class Stack(Block):
+    """What the encoder and the decoder have in common."""
+
+    def __init__(self, name: str, config: TransformerConfig, rows: int, depth: int) -> None:
+        super().__init__(name)
+        self.config = config
+        self.embedding = Embedding(f"{name}.embedding", rows, config)
+        self.self_attention = [
+            Attention(f"{name}.{index}.self_attention", config) for index in range(depth)
+        ]
+        self.feed_forward = [
+            FeedForward(f"{name}.{index}.feed_forward", config) for index in range(depth)
+        ]
+        self.relative = self.final_norm = None
+        if config.family == "t5":
+            self.relative = RelativePositions(f"{name}.positions", config, name == "encoder")
+            self.final_norm = Norm(f"{name}.final_norm", config)
+
+    def attention_bias(self, visible: Tensor, distances: Tensor) -> Tensor:
+        bias = mask_to_bias(ops.expand_dims(visible, 1))
+        return bias if self.relative is None else bias + self.relative(distances)
+
+    def finish(self, hidden: Tensor) -> Tensor:
+        return hidden if self.final_norm is None else self.final_norm(hidden)
+
+
+class Encoder(Stack):
+    def __init__(self, config: TransformerConfig) -> None:
+        super().__init__("encoder", config, config.source_vocabulary_size, config.encoder_layers)
+
+    def call(self, tokens: Tensor, positions: Tensor, visible: Tensor) -> Tensor:
+        hidden = self.embedding(tokens, positions)
+        bias = self.attention_bias(visible, distances_within(tokens))
+        for attention, feed_forward in zip(self.self_attention, self.feed_forward, strict=True):
+            hidden = feed_forward(attention(hidden, bias)[0])
+        return ops.cast(self.finish(hidden), self.compute_dtype)
+
+
+class Decoder(Stack):
+    def __init__(self, config: TransformerConfig) -> None:
+        rows, depth = config.target_vocabulary_size, config.decoder_layers
+        super().__init__("decoder", config, rows, depth)
+        self.cross_attention = [
+            Attention(f"decoder.{index}.cross_attention", config) for index in range(depth)
+        ]
+        self.output_kernel = self.output_bias = None
+        if not config.tied_output:
+            self.output_kernel = self.parameter("output_kernel", (rows, config.hidden_dim))
+        if config.family == "marian":
+            self.output_bias = self.parameter("output_bias", (rows,))
+
+    def memory(self, encoded: Tensor) -> list[KeysValues]:
+        return [attention.keys_values(encoded) for attention in self.cross_attention]
+
+    def logits(self, hidden: Tensor) -> Tensor:
+        hidden = self.finish(hidden)
+        if self.config.tied_output and self.config.family == "t5":
+            hidden = hidden * self.config.hidden_dim**-0.5
+        kernel = self.embedding.table if self.output_kernel is None else self.output_kernel
+        logits = as_float(project(hidden, kernel, self.compute_dtype))
+        return logits if self.output_bias is None else logits + self.output_bias
+
+
+class Transformer(keras.Model):
+    """Its weights start at zero: they always come from a model folder or a checkpoint."""
+
+    def __init__(self, config: TransformerConfig) -> None:
+        super().__init__(name="transformer", autocast=False)
+        self.config = config
+        self.encoder = Encoder(config)
+        self.decoder = Decoder(config)
+        self.built = True
+
+    def call(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """Teacher-forced logits, [B, T, V], for rows that each hold several sentences.
+
+        `source` and `target` hold tokens, `*_positions` each token's place in its sentence, and
+        `*_segments` the number of its sentence in the row (0 for padding).
+        """
+        decoder = self.decoder
+        source_segments, target_segments = batch["source_segments"], batch["target_segments"]
+        encoded = self.encoder(
+            batch["source"], batch["source_positions"], same(source_segments, source_segments)
+        )
+        distances = distances_within(batch["target"])
+        visible = ops.logical_and(same(target_segments, target_segments), distances <= 0)
+        self_bias = decoder.attention_bias(visible, distances)
+        cross_bias = mask_to_bias(ops.expand_dims(same(target_segments, source_segments), 1))
+
+        hidden = decoder.embedding(batch["target"], batch["target_positions"])
+        for index, memory in enumerate(decoder.memory(encoded)):
+            hidden, _ = decoder.self_attention[index](hidden, self_bias)
+            hidden, _ = decoder.cross_attention[index](hidden, cross_bias, memory)
+            hidden = decoder.feed_forward[index](hidden)
+        return decoder.logits(hidden)
+
+    def encode(self, source: Tensor, source_mask: Tensor) -> list[KeysValues]:
+        """Padded tokens, [B, S], to each decoder layer's keys and values, [B, H, S, D]."""
+        positions = ops.expand_dims(ops.arange(ops.shape(source)[1]), 0)
+        encoded = self.encoder(source, positions, ops.expand_dims(source_mask, 1))
+        return self.decoder.memory(encoded)
+
+    def step(
+        self,
+        tokens: Tensor,
+        positions: Tensor,
+        past: Sequence[KeysValues],
+        visible: Tensor,
+        distances: Tensor,
+        memory: Sequence[KeysValues],
+        source_mask: Tensor,
+    ) -> Step:
+        """Decode one token, [B, K], for every beam, at `positions`, [B, 1].
+
+        A sentence's beams share its `memory` and its cache, `past`, [B, H, P, D]. `visible`,
+        [B, K, P + 1], picks each beam's own ancestors there, so the cache is never reordered.
+        `distances`, [B, 1, P + 1], says how far back each slot lies (negative). The last column of
+        both is the new token itself.
+        """
+        decoder = self.decoder
+        self_bias = decoder.attention_bias(visible, distances)
+        cross_bias = mask_to_bias(source_mask)[:, None, None, :]
+        hidden = decoder.embedding(tokens, positions)
+        written, attention = [], 0.0
+        for index in range(self.config.decoder_layers):
+            hidden, new = decoder.self_attention[index].step(hidden, self_bias, past[index])
+            hidden, weights = decoder.cross_attention[index](hidden, cross_bias, memory[index])
+            hidden = decoder.feed_forward[index](hidden)
+            written.append(new)
+            attention += ops.mean(weights, axis=1) / self.config.decoder_layers
+        return Step(decoder.logits(hidden), written, attention)
+
+    def named_weights(self) -> dict[str, Tensor]:
+        return {variable.path: variable for variable in self.weights}
+
+
+def distances_within(tokens: Tensor) -> Tensor:
+    places = ops.arange(ops.shape(tokens)[1], dtype="int32")
+    return places[None, None, :] - places[None, :, None]
+
+
+def same(query_segments: Tensor, key_segments: Tensor) -> Tensor:
+    return ops.equal(query_segments[:, :, None], key_segments[:, None, :])

@@ -1,0 +1,59 @@
+"""All that a killed run needs to go on exactly as it would have."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel, Field
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
+
+from webapp.models.layers import Tensor
+from webapp.store.weights import Weights
+
+
+class Measurement(BaseModel):
+    target_tokens: int
+    loss: float
+    dev_losses: dict[str, float]
+
+
+class Progress(BaseModel):
+    step: int = 0
+    target_tokens: int = 0
+    seconds: float = 0.0
+    processor_seconds: float = 0.0
+    drawn: dict[str, int] = Field(default_factory=dict)
+    history: list[Measurement] = Field(default_factory=list)
+
+
+class Checkpoints:
+    def __init__(self, folder: Path, kept: int) -> None:
+        self.folder, self.kept = folder, kept
+
+    def paths(self) -> list[Path]:
+        return sorted(self.folder.glob("step-*.safetensors"))
+
+    def save(self, variables: Sequence[Tensor], progress: Progress) -> None:
+        draft = self.folder / "draft.safetensors"
+        arrays = {variable.path: np.asarray(variable.numpy(), order="C") for variable in variables}
+        save_file(arrays, draft, metadata={"progress": progress.model_dump_json()})
+        draft.replace(self.folder / f"step-{progress.step:08}.safetensors")
+        for old in self.paths()[: -self.kept]:
+            old.unlink()
+
+    def restore(self, variables: Sequence[Tensor]) -> Progress | None:
+        if not self.paths():
+            return None
+        with safe_open(self.paths()[-1], "numpy") as file:
+            for variable in variables:
+                variable.assign(file.get_tensor(variable.path))
+            return Progress.model_validate_json(file.metadata()["progress"])
+
+    def averaged(self, start: Weights) -> Weights:
+        """The starting weights, with each trained one replaced by its mean over the checkpoints."""
+        saved = [load_file(path) for path in self.paths()]
+        return {
+            name: np.mean([arrays[name] for arrays in saved], axis=0) if name in saved[0] else array
+            for name, array in start.items()
+        }

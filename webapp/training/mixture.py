@@ -1,0 +1,85 @@
+"""An endless, seeded stream of examples, drawn from several corpora by weight."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import NamedTuple
+
+from webapp.models.config import Formality
+from webapp.models.tokenizer import Tokenizer
+from webapp.training.corpus import Pair
+from webapp.training.examples import Varier
+from webapp.training.recipe import Recipe
+from webapp.training.register import RegisterRules
+
+# How often a pair whose register is known is shown without it, to teach `auto`.
+UNMARKED_SHARE = 0.3
+RULES_SAMPLE = 60_000
+
+
+class Example(NamedTuple):
+    source: list[int]
+    start: int
+    target: list[int]
+
+
+class Mixture:
+    """`drawn` is all its state: with the same counts and generator, it goes on the same way."""
+
+    def __init__(
+        self, recipe: Recipe, corpora: Mapping[str, list[Pair]], tokenizer: Tokenizer, seed: int
+    ) -> None:
+        self.recipe, self.tokenizer = recipe, tokenizer
+        sentences: list[Pair] = []
+        dictionary: list[Pair] = []
+        for name, pairs in corpora.items():
+            (dictionary if recipe.corpora[name].dictionary else sentences).extend(
+                pairs[:RULES_SAMPLE]
+            )
+        self.varier = Varier(recipe.variations, tokenizer.config.stand_ins, sentences, dictionary)
+        marks_register = "formal" in tokenizer.config.start_ids
+        self.rules = RegisterRules(recipe.target, sentences) if marks_register else None
+        self.corpora = {name: self._with_formal_repeats(pairs) for name, pairs in corpora.items()}
+        for name, pairs in self.corpora.items():
+            Random(f"{seed} {name}").shuffle(pairs)
+        self.weights = [recipe.corpora[name].weight for name in corpora]
+        self.drawn = dict.fromkeys(corpora, 0)
+
+    def draw(self, random: Random) -> Example | None:
+        """The next example, or None for a pair that the vocabulary cannot spell."""
+        [name] = random.choices(list(self.corpora), self.weights)
+        pair = self.corpora[name][self.drawn[name] % len(self.corpora[name])]
+        self.drawn[name] += 1
+        is_term = self.recipe.corpora[name].dictionary
+        formality = self._formality(pair, is_term, random)
+        if not is_term:
+            pair = self.varier.vary(pair, random)
+        elif random.random() < 0.3:
+            pair = Pair(*(text[0].upper() + text[1:] for text in pair))
+        return encode_pair(self.tokenizer, pair, formality)
+
+    def _formality(self, pair: Pair, is_term: bool, random: Random) -> Formality:
+        if self.rules is None:
+            return "auto"
+        register = "absent" if is_term else self.rules.label(pair)
+        if register == "absent":
+            # A register must change nothing in a sentence that addresses no one.
+            return random.choice(list(self.tokenizer.config.start_ids))
+        repeats = self.recipe.formal_repeats if register == "formal" else 1
+        if register == "unclear" or random.random() < UNMARKED_SHARE / repeats:
+            return "auto"
+        return register
+
+    def _with_formal_repeats(self, pairs: list[Pair]) -> list[Pair]:
+        if self.rules is None or self.recipe.formal_repeats == 1:
+            return list(pairs)
+        formal = [pair for pair in pairs if self.rules.label(pair) == "formal"]
+        return pairs + formal * (self.recipe.formal_repeats - 1)
+
+
+def encode_pair(tokenizer: Tokenizer, pair: Pair, formality: Formality = "auto") -> Example | None:
+    if not (tokenizer.can_read(pair.source) and tokenizer.can_write(pair.target)):
+        return None
+    start = tokenizer.config.start_ids[formality]
+    return Example(
+        tokenizer.encode_source(pair.source), start, tokenizer.encode_target(pair.target)
+    )

@@ -1,0 +1,89 @@
+"""A recipe: what to start from, what to show the model, and for how long."""
+
+import tomllib
+from pathlib import Path
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+
+from webapp.errors import EnfaceError
+from webapp.models.config import Config
+from webapp.store.manifest import Decoding, LanguageCode, first_problem
+
+RECIPES = Path(__file__).with_name("recipes")
+
+
+class VocabularyRecipe(Config):
+    size: PositiveInt
+    """Rows of the output layer."""
+    new_pieces: NonNegativeInt = 0
+    """Size of a SentencePiece model of the target language, merged into the base's."""
+    letters: str = ""
+    """Characters that the model must be able to write."""
+    stand_ins: NonNegativeInt = 10
+
+
+class Variations(Config):
+    """The chance that an example is changed in each way; see `examples.py`."""
+
+    stand_ins: float = 0.0
+    rare_names: float = 0.0
+    rare_numbers: float = 0.0
+    inline_term: float = 0.0
+    no_final_stop: float = 0.0
+    lower_case: float = 0.0
+
+
+class Schedule(Config):
+    target_tokens: PositiveInt
+    learning_rate: PositiveFloat
+    """Adam's step for a tensor, as a share of that tensor's root mean square."""
+    warmup_steps: PositiveInt = 40
+    decay_share: float = Field(0.4, gt=0, le=1)
+    """The last part of the run, in which the rate falls linearly to zero."""
+    rows: PositiveInt = 12
+    row_tokens: PositiveInt = 96
+    """Target tokens in a row of a batch, and so the longest translation trained on."""
+    checkpoint_steps: PositiveInt = 150
+    averaged_checkpoints: PositiveInt = 2
+
+
+class Corpus(Config):
+    weight: PositiveFloat
+    """Its share of the examples, relative to the other corpora."""
+    limit: PositiveInt | None = None
+    """Use only its first pairs: cleaning what a run will never reach only delays the start."""
+    credit: str = ""
+    dictionary: bool = False
+    """Its pairs are single terms, which also serve to find a word's translation in a sentence."""
+
+
+class Recipe(Config):
+    source: LanguageCode
+    target: LanguageCode
+    description: str = ""
+    base: str
+    """A T5 checkpoint: a Hugging Face name or a folder."""
+    base_terms: str = ""
+    prefix: str
+    vocabulary: VocabularyRecipe
+    variations: Variations = Variations()
+    formal_repeats: PositiveInt = 1
+    """How many times a corpus holds each formal pair, where those are scarce."""
+    schedule: Schedule
+    decoding: Decoding = Decoding()
+    corpora: dict[str, Corpus]
+
+
+def read_recipe(name_or_path: str) -> Recipe:
+    bundled = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    path = bundled.get(name_or_path, Path(name_or_path))
+    if not path.is_file():
+        raise EnfaceError(
+            f"no recipe {name_or_path}: give a TOML file or one of {', '.join(bundled)}"
+        )
+    try:
+        return Recipe.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValidationError as error:
+        raise EnfaceError(f"{path} is wrong at {first_problem(error)}") from error
+    except ValueError as error:
+        raise EnfaceError(f"{path} is not valid UTF-8 TOML ({error})") from error

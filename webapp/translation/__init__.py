@@ -1,0 +1,1 @@
+"""Text to text: sentences, protected spans, casing, markup and the glossary."""
