@@ -1,0 +1,93 @@
+"""An engine that needs no model, under the real translator. It starts at once."""
+
+import re
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+from webapp import create_app
+from webapp.inference.interface import BusyError, Hypothesis
+from webapp.settings import Settings
+from webapp.store.catalog import ModelStore
+from webapp.translation.translator import Translator
+
+HELLO = {"fr": ["Bonjour", "Salut", "Coucou"], "es": ["Hola", "Buenas"], "en": ["Hello"]}
+WORDS = {"the": "le", "is": "est", "and": "et", "a": "un"}
+
+
+class EchoModel:
+    """Translates a few words and copies the rest.
+
+    A sentence with "slowly" in it takes 0.2 s, "overload" finds the queue full, and "explode"
+    raises an exception that quotes the sentence.
+    """
+
+    stand_ins = ()
+
+    def __init__(self, engine, target):
+        self.engine = engine
+        self.target = target
+
+    def can_copy(self, text):
+        return True
+
+    def fits(self, sentence):
+        return True
+
+    def translate(self, sentences, options):
+        if any("overload" in sentence for sentence in sentences):
+            raise BusyError("the queue is full")
+        for sentence in sentences:
+            if "explode" in sentence:
+                raise RuntimeError(sentence)
+            if "slowly" in sentence:
+                time.sleep(0.2)
+            self.engine.translated.append(sentence)
+            yield [
+                Hypothesis(swap_words(sentence, WORDS | {"Hello": hello}), -0.1 * rank)
+                for rank, hello in enumerate(HELLO.get(self.target, ["Hallo"]), 1)
+            ]
+
+
+def swap_words(sentence, words):
+    return re.sub(r"\w+", lambda word: words.get(word[0], word[0]), sentence)
+
+
+class EchoEngine:
+    ready = True
+    failure = None
+    queue_depth = 0
+
+    def __init__(self, pairs=("en-fr", "en-es")):
+        nowhere = Path(__file__).with_name("no-models")
+        self.store = ModelStore(nowhere, nowhere)
+        self.store.models = {pair: listed_model(pair) for pair in pairs}
+        self.translated = []
+
+    def model(self, name):
+        return EchoModel(self, self.store.named(name).manifest.target)
+
+    def start(self):
+        pass
+
+    def close(self):
+        pass
+
+
+def listed_model(pair):
+    source, target = pair.split("-")
+    manifest = SimpleNamespace(
+        source=source,
+        target=target,
+        pair=pair,
+        description="",
+        supports_formality=True,
+        decoding=SimpleNamespace(beam_size=4),
+    )
+    return SimpleNamespace(name=pair, manifest=manifest, size=1)
+
+
+def echo_app(engine=None, **settings):
+    chosen = Settings.from_environment(settings)
+    translator = Translator(engine or EchoEngine(), max_html_depth=chosen.max_html_depth)
+    return create_app(chosen, translator)

@@ -1,0 +1,8 @@
+"""What languages are called."""
+
+from babel import Locale
+
+
+def language_name(code: str) -> str:
+    """In English. A code that has no name stands for itself."""
+    return str(Locale("en").languages.get(code, code))

@@ -1,0 +1,35 @@
+"""Whether there is a model ready for this request, and room for it."""
+
+import time
+
+from webapp.inference.interface import BusyError
+from webapp.translation.translator import Translator
+from webapp.web.errors import RequestError
+from webapp.web.service import request_scope, service
+
+# Long enough to load compiled models, and within the 10 seconds that the hastiest client allows.
+START_WAIT_SECONDS = 5.0
+
+
+def admit() -> Translator:
+    """The translator, with a place held for this request until its reply is complete."""
+    shared = service()
+    if not shared.places.acquire(blocking=False):
+        raise BusyError("the server is busy: try again in a moment")
+    request_scope().callback(shared.places.release)
+
+    engine = shared.translator.engine
+    deadline = time.monotonic() + START_WAIT_SECONDS
+    while not engine.ready and engine.failure is None and time.monotonic() < deadline:
+        time.sleep(0.05)
+    check_ready()
+    return shared.translator
+
+
+def check_ready() -> None:
+    engine = service().translator.engine
+    if engine.failure is not None:
+        raise RequestError(f"the models cannot be loaded: {engine.failure}", 503, "unavailable")
+    if not engine.ready:
+        message = "the models are still loading, which takes a minute or two the first time"
+        raise RequestError(message, 503, "starting")
