@@ -52,10 +52,13 @@ def detect_language() -> list[Detection]:
     return [detect([read_fields(DetectRequest).q])]
 
 
-@blueprint.get("/languages")
+@blueprint.route("/languages", methods=["GET", "POST"])
 @documented(reply=list[LanguageEntry])
 def list_languages() -> list[LanguageEntry]:
-    """List the languages, sources and targets alike."""
+    """List the languages, sources and targets alike.
+
+    Older versions of `libretranslatepy` ask with POST.
+    """
     return languages(service().translator.engine.store)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 from typing import Any, TypeVar
+from urllib.parse import unquote_to_bytes
 
 from flask import request
 from pydantic import ValidationError
@@ -19,7 +20,7 @@ Schema = TypeVar("Schema", bound=Fields)
 def read_fields(schema: type[Schema], fields: dict[str, Any] | None = None) -> Schema:
     """Check the key, the types and the limits, of the request's own fields unless given others."""
     if fields is None:
-        fields = json_fields() if request.is_json else request.values.to_dict()
+        fields = json_fields() if request.is_json else form_fields()
     check_key(fields.get("api_key"))
     try:
         checked = schema.model_validate(fields)
@@ -39,6 +40,18 @@ def json_fields() -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise RequestError('the JSON should be an object, such as {"q": "Hello", ...}')
     return fields
+
+
+def form_fields() -> dict[str, Any]:
+    """Werkzeug would leave bytes that are not UTF-8 in the text, as percent escapes."""
+    is_form = request.mimetype == "application/x-www-form-urlencoded"
+    for encoded in (request.query_string, request.get_data() if is_form else b""):
+        try:
+            encoded.decode()
+            unquote_to_bytes(encoded).decode()
+        except UnicodeDecodeError:
+            raise RequestError("the fields should be encoded as UTF-8") from None
+    return request.values.to_dict()
 
 
 def describe(error: ValidationError, fields: dict[str, Any]) -> str:

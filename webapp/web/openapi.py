@@ -85,7 +85,8 @@ def openapi_document() -> Json:
     paths: Json = {}
     for path, method, view, operation in routes:
         summary, _, description = (inspect.getdoc(view) or "").partition("\n\n")
-        entry = {"operationId": view.__name__, "summary": summary, "description": description}
+        name = f"{method}_{path.strip('/')}"
+        entry: Json = {"operationId": name, "summary": summary, "description": description}
         if operation.request:
             entry["requestBody"] = request_body(schemas[operation.request], operation.upload)
             entry["security"] = [{}, {"bearer": []}]
@@ -107,7 +108,7 @@ def documented_routes() -> Iterator[tuple[str, str, Callable[..., Any], Operatio
     for rule in current_app.url_map.iter_rules():
         view = current_app.view_functions[rule.endpoint]
         if view in OPERATIONS:
-            for method in (rule.methods or set()) - {"HEAD", "OPTIONS"}:
+            for method in sorted((rule.methods or set()) - {"HEAD", "OPTIONS"}):
                 yield rule.rule, method.lower(), view, OPERATIONS[view]
 
 

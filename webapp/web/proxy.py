@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable
+from urllib.parse import parse_qsl, urlencode
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Response
 from werkzeug.middleware.proxy_fix import ProxyFix
-from werkzeug.urls import iri_to_uri
 from werkzeug.utils import redirect
 
 from webapp.settings import Settings
@@ -14,6 +14,7 @@ from webapp.web.errors import RequestError
 
 # Probes go straight to a replica, and need not know the prefix.
 OUTSIDE_PREFIX = ("/health", "/metrics")
+PRIVATE_FIELDS = ("q", "api_key", "glossary")
 
 
 def behind_proxy(app: WSGIApplication, settings: Settings) -> WSGIApplication:
@@ -43,4 +44,5 @@ def under_prefix(app: WSGIApplication, prefix: str) -> WSGIApplication:
 def add_slash(prefix: str, query: str) -> Response:
     """The page's links need the slash. A relative address keeps the browser's scheme and host."""
     folder = prefix.rpartition("/")[2]
-    return redirect(iri_to_uri(f"{folder}/?{query}" if query else f"{folder}/"), 308)
+    presets = urlencode([pair for pair in parse_qsl(query) if pair[0] not in PRIVATE_FIELDS])
+    return redirect(f"{folder}/?{presets}" if presets else f"{folder}/", 308)

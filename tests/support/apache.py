@@ -1,0 +1,52 @@
+"""The real Apache, running deploy/apache.conf with this machine's ports and paths."""
+
+import signal
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.nginx import PREFIX, edited, replica_ports
+from tests.support.server import free_port, is_listening, require, run_process
+from webapp.resources import ROOT
+
+DEBIAN_DEFAULTS = "mpm_event alias auth_basic authn_core authn_file authz_core authz_user deflate"
+ALSO_NEEDED = "env filter setenvif proxy slotmem_shm"
+
+
+@contextmanager
+def run_apache(*replicas, secrets, edits=None):
+    """Like `run_nginx`. It loads Debian's default modules and those that the file asks for."""
+    program, port = require("apache2"), free_port()
+    site = (ROOT / "deploy/apache.conf").read_text("utf-8")
+    asked_for = site.partition("a2enmod")[2].partition("\n")[0]
+    modules = f"{DEBIAN_DEFAULTS} {ALSO_NEEDED} {asked_for}".split()
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        changes = replica_ports(replicas) | {
+            r"\*:443": f"127.0.0.1:{port}",
+            r"/var/log/apache2/\S+\.log": "logs.txt",
+            r"/etc/(ssl/certs|ssl/private|apache2)/(?=intranet|enface\.ht)": f"{secrets}/",
+        }
+        lines = [
+            *(
+                f"LoadModule {each}_module /usr/lib/apache2/modules/mod_{each}.so"
+                for each in modules
+            ),
+            f"Listen 127.0.0.1:{port}",
+            f"DefaultRuntimeDir {folder}",
+            "ServerName 127.0.0.1\nPidFile apache.pid\nErrorLog logs.txt",
+            "User www-data\nGroup www-data",
+            edited(site, changes | (edits or {})),
+        ]
+        (folder / "apache.conf").write_text("\n".join(lines), "utf-8")
+        with run_process([program, "-d", name, "-f", "apache.conf", "-DFOREGROUND"]) as apache:
+            apache.wait_for(lambda: is_listening(port))
+            apache.log_file = folder / "logs.txt"
+            apache.url = f"https://127.0.0.1:{port}{PREFIX}"
+            try:
+                yield apache
+            finally:
+                # A clean stop gives back its shared memory.
+                apache.process.send_signal(signal.SIGTERM)
+                apache.process.wait()
