@@ -36,7 +36,12 @@ class Hypothesis:
 class SearchOptions:
     formality: Formality = "auto"
     beam_size: int | None = None
-    """None is the model's own setting. A search gives up to this many hypotheses."""
+    """A search gives up to this many hypotheses.
+
+    None is the model's own setting, and stops as soon as the best is known, often with no other.
+    """
+    under_way: bool = False
+    """These sentences go on with a request that has been let in, so they are never refused."""
 
 
 class SentenceModel(Protocol):

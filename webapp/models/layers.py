@@ -7,7 +7,7 @@ the compute type; the residual stream, norms and softmax stay in float32.
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import keras
 import numpy as np
@@ -36,12 +36,34 @@ def mask_to_bias(visible: Tensor) -> Tensor:
     return (1.0 - as_float(visible)) * HIDDEN
 
 
+def leading_shape(tensor: Tensor) -> tuple[Any, Any]:
+    """B and Q for a reshape, as constants where a compiled graph leaves just one of them open."""
+    sentences, queries = tensor.shape[:2]
+    if queries is None and sentences is not None:
+        return sentences, -1
+    return -1, ops.shape(tensor)[1]
+
+
 def project(inputs: Tensor, kernel: Tensor, compute_dtype: str) -> Tensor:
     """[B, Q, in] by [out, in], as one flat product: its gradient is far cheaper than a batch's."""
     outputs, width = kernel.shape
     rows = ops.cast(ops.reshape(inputs, (-1, width)), compute_dtype)
     product = ops.einsum("ni,oi->no", rows, ops.cast(kernel, compute_dtype))
-    return ops.reshape(product, (-1, ops.shape(inputs)[1], outputs))
+    return ops.reshape(product, (*leading_shape(inputs), outputs))
+
+
+class Slots(NamedTuple):
+    """The keys that a decoding step attends to."""
+
+    bias: Tensor  # [B, H, Q, S]
+    used: Tensor  # [B, 1, S, 1], 0 for padding
+
+    def total(self, weights: Tensor) -> Tensor:
+        """A product adds in order, where softmax's own sum rounds differently for each length.
+
+        Int8 magnifies that last bit, and a sentence's wording would depend on its batch.
+        """
+        return ops.matmul(weights, self.used)
 
 
 class Block(keras.Layer):
@@ -72,8 +94,11 @@ class Embedding(Block):
         self.config = config
         self.table = self.parameter("table", (rows, config.hidden_dim))
 
+    def look_up(self, tokens: Tensor) -> Tensor:
+        return ops.take(self.table, tokens, axis=0)
+
     def call(self, tokens: Tensor, positions: Tensor) -> Tensor:
-        vectors = ops.take(self.table, tokens, axis=0) * self.config.embedding_scale
+        vectors = self.look_up(tokens) * self.config.embedding_scale
         if self.config.family == "t5":
             return vectors
         half = self.config.hidden_dim // 2
@@ -111,9 +136,11 @@ class RelativePositions(Block):
 
     def call(self, distances: Tensor) -> Tensor:
         """Key position less query position, [B, Q, S], to a bias [B, H, Q, S]."""
-        by_distance = ops.take(self.table, self.buckets, axis=0)
         rows = ops.clip(distances, -self.reach, self.reach) + self.reach
-        return ops.transpose(ops.take(by_distance, rows, axis=0), (0, 3, 1, 2))
+        return ops.transpose(self.look_up(rows), (0, 3, 1, 2))
+
+    def look_up(self, rows: Tensor) -> Tensor:
+        return ops.take(ops.take(self.table, self.buckets, axis=0), rows, axis=0)
 
 
 def distance_buckets(count: int, reach: int, bidirectional: bool) -> Tensor:
@@ -189,19 +216,33 @@ class Attention(Residual):
         context = ops.matmul(ops.cast(weights, self.compute_dtype), values)
         return self._finish(hidden, context), weights
 
-    def step(self, hidden: Tensor, bias: Tensor, past: KeysValues) -> tuple[Tensor, KeysValues]:
-        """Each query attends to the past and to itself; `bias` is [B, H, Q, past + 1].
+    def step(
+        self, hidden: Tensor, past: KeysValues, slots: Slots, own_bias: Tensor
+    ) -> tuple[Tensor, KeysValues]:
+        """Each query attends to the past and to itself.
 
         The new key and value are scored apart and returned, so the cache is never copied.
         """
         inputs = self.enter(hidden)
         queries = self._queries(inputs)
         keys, values = self.keys_values(inputs)
-        past_scores = ops.einsum("bhqd,bhsd->bhqs", queries, past[0])
-        own_score = ops.sum(queries * keys, axis=-1, keepdims=True)
-        weights = ops.softmax(ops.concatenate([past_scores, own_score], axis=-1) + bias)
-        context = ops.matmul(weights[:, :, :, :-1], past[1]) + weights[:, :, :, -1:] * values
+        scores = ops.einsum("bhqd,bhsd->bhqs", queries, past[0]) + slots.bias
+        own_score = ops.sum(queries * keys, axis=-1, keepdims=True) + own_bias
+        peak = ops.maximum(ops.max(scores, axis=-1, keepdims=True), own_score)
+        weights, own_weight = ops.exp(scores - peak), ops.exp(own_score - peak)
+        context = ops.matmul(weights, past[1]) + own_weight * values
+        context = context / (slots.total(weights) + own_weight)
         return self._finish(hidden, context), (keys, values)
+
+    def step_across(
+        self, hidden: Tensor, memory: KeysValues, slots: Slots
+    ) -> tuple[Tensor, Tensor]:
+        """As `call` with a memory, but the same to the last bit however much padding there is."""
+        queries = self._queries(self.enter(hidden))
+        scores = ops.einsum("bhqd,bhsd->bhqs", queries, memory[0]) + slots.bias
+        weights = ops.exp(scores - ops.max(scores, axis=-1, keepdims=True))
+        weights = weights / slots.total(weights)
+        return self._finish(hidden, ops.matmul(weights, memory[1])), weights
 
     def _queries(self, inputs: Tensor) -> Tensor:
         queries = self._split_heads(self.query(inputs))
@@ -209,10 +250,10 @@ class Attention(Residual):
         return queries if self.config.family == "t5" else queries * self.config.head_dim**-0.5
 
     def _split_heads(self, flat: Tensor) -> Tensor:
-        shape = (-1, ops.shape(flat)[1], self.config.num_heads, self.config.head_dim)
+        shape = (*leading_shape(flat), self.config.num_heads, self.config.head_dim)
         return ops.transpose(ops.reshape(flat, shape), (0, 2, 1, 3))
 
     def _finish(self, hidden: Tensor, context: Tensor) -> Tensor:
-        shape = (-1, ops.shape(hidden)[1], self.inner_dim)
+        shape = (*leading_shape(hidden), self.inner_dim)
         flat = ops.reshape(ops.transpose(context, (0, 2, 1, 3)), shape)
         return self.leave(hidden, self.merge(flat))

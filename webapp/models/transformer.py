@@ -19,6 +19,7 @@ from webapp.models.layers import (
     KeysValues,
     Norm,
     RelativePositions,
+    Slots,
     Tensor,
     as_float,
     mask_to_bias,
@@ -29,7 +30,7 @@ from webapp.models.layers import (
 class Step(NamedTuple):
     logits: Tensor  # [B, K, V]
     written: list[KeysValues]  # for each layer, [B, H, K, D]
-    attention: Tensor  # over the source, [B, K, S]
+    attention: list[Tensor]  # over the source, for each layer, [B, H, K, S]
 
 
 class Stack(Block):
@@ -51,8 +52,10 @@ class Stack(Block):
             self.final_norm = Norm(f"{name}.final_norm", config)
 
     def attention_bias(self, visible: Tensor, distances: Tensor) -> Tensor:
-        bias = mask_to_bias(ops.expand_dims(visible, 1))
-        return bias if self.relative is None else bias + self.relative(distances)
+        return mask_to_bias(ops.expand_dims(visible, 1)) + self.position_bias(distances)
+
+    def position_bias(self, distances: Tensor) -> Tensor:
+        return ops.zeros(()) if self.relative is None else self.relative(distances)
 
     def finish(self, hidden: Tensor) -> Tensor:
         return hidden if self.final_norm is None else self.final_norm(hidden)
@@ -62,9 +65,8 @@ class Encoder(Stack):
     def __init__(self, config: TransformerConfig) -> None:
         super().__init__("encoder", config, config.source_vocabulary_size, config.encoder_layers)
 
-    def call(self, tokens: Tensor, positions: Tensor, visible: Tensor) -> Tensor:
+    def call(self, tokens: Tensor, positions: Tensor, bias: Tensor) -> Tensor:
         hidden = self.embedding(tokens, positions)
-        bias = self.attention_bias(visible, distances_within(tokens))
         for attention, feed_forward in zip(self.self_attention, self.feed_forward, strict=True):
             hidden = feed_forward(attention(hidden, bias)[0])
         return ops.cast(self.finish(hidden), self.compute_dtype)
@@ -113,9 +115,10 @@ class Transformer(keras.Model):
         """
         decoder = self.decoder
         source_segments, target_segments = batch["source_segments"], batch["target_segments"]
-        encoded = self.encoder(
-            batch["source"], batch["source_positions"], same(source_segments, source_segments)
+        source_bias = self.encoder.attention_bias(
+            same(source_segments, source_segments), distances_within(batch["source"])
         )
+        encoded = self.encoder(batch["source"], batch["source_positions"], source_bias)
         distances = distances_within(batch["target"])
         visible = ops.logical_and(same(target_segments, target_segments), distances <= 0)
         self_bias = decoder.attention_bias(visible, distances)
@@ -128,11 +131,14 @@ class Transformer(keras.Model):
             hidden = decoder.feed_forward[index](hidden)
         return decoder.logits(hidden)
 
-    def encode(self, source: Tensor, source_mask: Tensor) -> list[KeysValues]:
-        """Padded tokens, [B, S], to each decoder layer's keys and values, [B, H, S, D]."""
-        positions = ops.expand_dims(ops.arange(ops.shape(source)[1]), 0)
-        encoded = self.encoder(source, positions, ops.expand_dims(source_mask, 1))
-        return self.decoder.memory(encoded)
+    def encode(self, source: Tensor, positions: Tensor) -> list[KeysValues]:
+        """One sentence's tokens, [1, S], to each decoder layer's keys and values, [1, H, S, D].
+
+        A sentence has enough rows to keep a core busy, and alone it needs no padding.
+        """
+        distances = ops.expand_dims(positions, 1) - ops.expand_dims(positions, 2)
+        bias = self.encoder.position_bias(distances)
+        return self.decoder.memory(self.encoder(source, positions, bias))
 
     def step(
         self,
@@ -147,21 +153,26 @@ class Transformer(keras.Model):
         """Decode one token, [B, K], for every beam, at `positions`, [B, 1].
 
         A sentence's beams share its `memory` and its cache, `past`, [B, H, P, D]. `visible`,
-        [B, K, P + 1], picks each beam's own ancestors there, so the cache is never reordered.
-        `distances`, [B, 1, P + 1], says how far back each slot lies (negative). The last column of
-        both is the new token itself.
+        [B, K, P], picks each beam's own ancestors there, so the cache is never reordered.
+        `distances`, [B, 1, P], says how far back each slot lies (negative).
         """
         decoder = self.decoder
-        self_bias = decoder.attention_bias(visible, distances)
-        cross_bias = mask_to_bias(source_mask)[:, None, None, :]
+        seen = ops.max(ops.expand_dims(as_float(visible), -1), axis=1, keepdims=True)
+        past_slots = Slots(decoder.attention_bias(visible, distances), seen)
+        own_bias = decoder.position_bias(ops.zeros((1, 1, 1), "int32"))
+        source_mask = ops.expand_dims(as_float(source_mask), 1)
+        source_slots = Slots(
+            mask_to_bias(ops.expand_dims(source_mask, 1)), ops.expand_dims(source_mask, -1)
+        )
         hidden = decoder.embedding(tokens, positions)
-        written, attention = [], 0.0
+        written, attention = [], []
         for index in range(self.config.decoder_layers):
-            hidden, new = decoder.self_attention[index].step(hidden, self_bias, past[index])
-            hidden, weights = decoder.cross_attention[index](hidden, cross_bias, memory[index])
+            inward, across = decoder.self_attention[index], decoder.cross_attention[index]
+            hidden, new = inward.step(hidden, past[index], past_slots, own_bias)
+            hidden, weights = across.step_across(hidden, memory[index], source_slots)
             hidden = decoder.feed_forward[index](hidden)
             written.append(new)
-            attention += ops.mean(weights, axis=1) / self.config.decoder_layers
+            attention.append(weights)
         return Step(decoder.logits(hidden), written, attention)
 
     def named_weights(self) -> dict[str, Tensor]:

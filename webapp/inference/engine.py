@@ -1,0 +1,137 @@
+"""The models of a store, loaded as they are needed and served by one scheduler."""
+
+import logging
+import os
+import threading
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from webapp.inference.batch import Batch
+from webapp.inference.cache import SentenceCache
+from webapp.inference.compiling import compile_anywhere
+from webapp.inference.cores import usable_cores
+from webapp.inference.interface import SentenceModel
+from webapp.inference.litert_runtime import LiteRTRuntime
+from webapp.inference.model import ScheduledModel
+from webapp.inference.scheduler import BatchLimits, Lanes, Scheduler
+from webapp.store.catalog import ModelStore
+from webapp.store.folder import StoredModel
+
+RuntimeName = Literal["litert", "keras"]
+
+# Each lane holds a copy of the weights, so further cores go to threads within a lane.
+MOST_LANES = 4
+# In int8 a core gains little from more sentences, and they would cost memory and delay.
+LIMITS = {"litert": BatchLimits(8, 384), "keras": BatchLimits(32, 2048)}
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Process:
+    """All that holds a thread or a lock, neither of which survives a fork."""
+
+    scheduler: Scheduler
+    cache: SentenceCache
+    loaded: dict[str, Lanes] = field(default_factory=dict)
+    loading: dict[str, threading.Lock] = field(default_factory=dict)
+    started: threading.Lock = field(default_factory=threading.Lock)
+    ready: bool = False
+    failure: str | None = None
+
+
+class Engine:
+    def __init__(
+        self,
+        store: ModelStore,
+        *,
+        runtime: RuntimeName = "litert",
+        cache_folder: Path | None = None,
+        threads: int | None = None,
+        queue_limit: int = 4000,
+        cached_sentences: int = 2000,
+    ) -> None:
+        self.store = store
+        self._runtime = runtime
+        self._cache_folder = cache_folder
+        self._threads = threads
+        self._queue_limit = queue_limit
+        self._cached_sentences = cached_sentences
+        self._processes: dict[int, Process] = {}
+
+    @property
+    def ready(self) -> bool:
+        """Whether the default models are loaded. One that fails does not hold up the others."""
+        return self._process.ready
+
+    @property
+    def failure(self) -> str | None:
+        """Why none of the default models could be loaded."""
+        return self._process.failure
+
+    @property
+    def queue_depth(self) -> int:
+        return self._process.scheduler.queue_depth
+
+    def model(self, name: str) -> SentenceModel:
+        stored, process = self.store.named(name), self._process
+        return ScheduledModel(stored, partial(self._load, stored), process.scheduler, process.cache)
+
+    def start(self) -> None:
+        """Load the default models in the background, once in each process."""
+        if self._process.started.acquire(blocking=False):
+            threading.Thread(target=self._load_defaults, daemon=True).start()
+
+    def close(self) -> None:
+        self._process.scheduler.close()
+        self._process.loaded.clear()
+
+    @property
+    def _process(self) -> Process:
+        pid = os.getpid()
+        if pid not in self._processes:
+            lanes = 1 if self._runtime == "keras" else min(self._cores(), MOST_LANES)
+            scheduler = Scheduler(lanes, LIMITS[self._runtime], self._queue_limit)
+            cache = SentenceCache(self._cached_sentences)
+            self._processes.setdefault(pid, Process(scheduler, cache))
+        return self._processes[pid]
+
+    def _cores(self) -> int:
+        return self._threads or usable_cores()
+
+    def _load_defaults(self) -> None:
+        process, problems = self._process, []
+        for stored in self.store.defaults.values():
+            try:
+                self._load(stored)
+            except Exception as error:
+                logger.exception("The model %s cannot be loaded", stored.name)
+                problems.append(str(error))
+        if process.loaded:
+            process.ready = True
+        else:
+            process.failure = "; ".join(problems) or "no model is installed"
+
+    def _load(self, stored: StoredModel) -> Lanes:
+        process = self._process
+        with process.loading.setdefault(stored.name, threading.Lock()):
+            if stored.name not in process.loaded:
+                open_lanes = self._open_keras if self._runtime == "keras" else self._open_compiled
+                process.loaded[stored.name] = open_lanes(stored)
+            return process.loaded[stored.name]
+
+    def _open_compiled(self, stored: StoredModel) -> Lanes:
+        folder = compile_anywhere(stored, self._cache_folder)
+        lanes = self._process.scheduler.lanes
+        threads = max(1, self._cores() // lanes)
+        return Lanes(lambda: Batch(LiteRTRuntime(folder, threads), stored.manifest), lanes)
+
+    def _open_keras(self, stored: StoredModel) -> Lanes:
+        from webapp.inference.keras_runtime import KerasRuntime, limit_threads
+        from webapp.store.network import build_network
+
+        limit_threads(self._cores())
+        network, manifest = build_network(stored.read()), stored.manifest
+        return Lanes(lambda: Batch(KerasRuntime(network, manifest.decoding.beam_size), manifest), 1)

@@ -1,0 +1,76 @@
+"""A network's `encode` and `step` as functions of named tensors, which both runtimes run."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any
+
+from keras import ops
+
+from webapp.inference.runtime import INTEGER_INPUTS
+from webapp.models.layers import KeysValues, Tensor, as_float
+from webapp.models.transformer import Transformer
+
+Tensors = dict[str, Tensor]
+Shape = tuple[int | None, ...]
+
+
+def encode(network: Transformer, **inputs: Tensor) -> Tensors:
+    memory = network.encode(inputs["source"], inputs["positions"])
+    return {"memory": join_heads(chain(*memory))}
+
+
+def step(network: Transformer, **inputs: Tensor) -> Tensors:
+    def pairs(name: str) -> list[KeysValues]:
+        layers = range(network.config.decoder_layers)
+        return [(inputs[f"{name}_{2 * at}"], inputs[f"{name}_{2 * at + 1}"]) for at in layers]
+
+    logits, written, attention = network.step(
+        inputs["tokens"],
+        inputs["positions"],
+        pairs("past"),
+        inputs["visible"],
+        inputs["distances"],
+        pairs("memory"),
+        inputs["source_mask"],
+    )
+    return {
+        "probabilities": ops.softmax(logits),
+        "written": join_heads(chain(*written)),
+        "attention": join_heads(attention),
+    }
+
+
+def join_heads(tensors: Iterable[Tensor]) -> Tensor:
+    return as_float(ops.concatenate(list(tensors), axis=1))
+
+
+def traced(network: Transformer, beams: int) -> dict[str, Any]:
+    """Both as TensorFlow graphs, which serve every length and batch size."""
+    import tensorflow as tf
+
+    def trace(function: Callable[..., Tensors], **shapes: Shape) -> Any:
+        specs = {
+            name: tf.TensorSpec(shape, "int32" if name in INTEGER_INPUTS else "float32", name)
+            for name, shape in shapes.items()
+        }
+        graph = tf.function(lambda **inputs: function(network, **inputs), autograph=False)
+        return graph.get_concrete_function(**specs)
+
+    config = network.config
+    caches = {
+        f"{name}_{index}": (None, config.num_heads, None, config.head_dim)
+        for name in ("past", "memory")
+        for index in range(2 * config.decoder_layers)
+    }
+    return {
+        "encode": trace(encode, source=(1, None), positions=(1, None)),
+        "step": trace(
+            step,
+            tokens=(None, beams),
+            positions=(None, 1),
+            visible=(None, beams, None),
+            distances=(None, 1, None),
+            source_mask=(None, None),
+            **caches,
+        ),
+    }

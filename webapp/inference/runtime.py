@@ -1,0 +1,43 @@
+"""What search needs from a runtime: a network's `encode` and `step`, on NumPy arrays.
+
+Shapes: B rows, K beams in a row, S source tokens, P cache slots, L decoder layers, H heads,
+D head size, V target vocabulary. An axis of 2LH holds each layer's keys and then its values.
+`Transformer.step` explains the inputs.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float32]
+Integers: TypeAlias = NDArray[np.int32]
+Shapes: TypeAlias = Mapping[str, tuple[int, ...]]
+
+INTEGER_INPUTS = ("source", "tokens", "positions", "distances")
+
+
+class StepOutputs(NamedTuple):
+    probabilities: Floats  # [B, K, V]
+    written: Floats  # [B, 2LH, K, D]
+    attention: Floats  # [B, LH, K, S]
+
+
+class Runtime(Protocol):
+    """For one thread at a time. Its arrays are borrowed: let go of them before the next call."""
+
+    def encode(self, source: Integers) -> Floats:
+        """One sentence's tokens, [S], to its memory, [2LH, S, D], which is the caller's to keep."""
+
+    def resize(self, shapes: Shapes) -> None:
+        """Give the step's inputs these shapes and undefined contents."""
+
+    def input(self, name: str) -> NDArray[Any]:
+        """An input to write into. It keeps its contents from step to step."""
+
+    def step(self) -> StepOutputs: ...
+
+
+def encoder_inputs(source: Integers) -> dict[str, Integers]:
+    return {"source": source[None], "positions": np.arange(len(source), dtype=np.int32)[None]}
