@@ -14,12 +14,9 @@ def create_app(
 ) -> "Flask":
     """The WSGI application. It starts no thread and loads no model, so it is safe to fork."""
     # Imported here, so that commands which serve nothing do not pay for Flask.
+    from webapp.assembly import open_translator
     from webapp.settings import Settings
     from webapp.web.app import build_app
 
     settings = settings or Settings.from_environment()
-    if translator is None:
-        from webapp.assembly import open_translator
-
-        translator = open_translator(settings)
-    return build_app(settings, translator)
+    return build_app(settings, translator or open_translator(settings))

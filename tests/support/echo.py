@@ -5,8 +5,11 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
+from tests.support.tiny import tiny_pieces
 from webapp import create_app
 from webapp.inference.interface import BusyError, Hypothesis
+from webapp.models.config import TokenizerConfig
+from webapp.models.tokenizer import SOURCE_FILE, TARGET_FILE, Tokenizer
 from webapp.settings import Settings
 from webapp.store.catalog import ModelStore
 from webapp.translation.translator import Translator
@@ -84,7 +87,9 @@ def listed_model(pair):
         supports_formality=True,
         decoding=SimpleNamespace(beam_size=4),
     )
-    return SimpleNamespace(name=pair, manifest=manifest, size=1)
+    files = dict.fromkeys((SOURCE_FILE, TARGET_FILE), tiny_pieces())
+    tokenizer = Tokenizer(TokenizerConfig(end_id=1, start_ids={"auto": 0}), files)
+    return SimpleNamespace(name=pair, manifest=manifest, tokenizer=tokenizer, size=1)
 
 
 def echo_app(engine=None, **settings):

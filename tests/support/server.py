@@ -93,8 +93,8 @@ def run_server(command=(*GUNICORN, "wsgi:app"), *, wait=True, cwd=ROOT, **settin
     """Gunicorn with the given settings, such as `api_keys="secret"`, once it can translate."""
     environment = {variable_name(name): str(value) for name, value in settings.items()}
     with run_process(command, environment, cwd) as server:
-        address = server.wait_for(lambda: re.search(r"Enface is at (\S+)/\n", server.log))
-        server.url = address[1]
+        address = server.wait_for(lambda: re.search(r"Listening at: (\S+)", server.log))
+        server.url = address[1] + settings.get("url_prefix", "")
         if wait:
             server.wait_for(lambda: is_healthy(server.url), START_SECONDS)
         yield server

@@ -6,14 +6,20 @@ from flask.json.provider import DefaultJSONProvider
 from webapp.resources import STATIC, TEMPLATES
 from webapp.settings import Settings
 from webapp.translation.translator import Translator
-from webapp.web import api, monitoring
+from webapp.web import api, documents, monitoring, page, reference
 from webapp.web.errors import error_response
 from webapp.web.headers import add_cors_headers, add_security_headers
 from webapp.web.privacy import InMemoryRequest, guard_logs
 from webapp.web.proxy import behind_proxy
 from webapp.web.service import Service, request_scope
 
-BLUEPRINTS = (api.blueprint, monitoring.blueprint)
+BLUEPRINTS = (
+    api.blueprint,
+    documents.blueprint,
+    monitoring.blueprint,
+    page.blueprint,
+    reference.blueprint,
+)
 
 
 class ReadableJson(DefaultJSONProvider):
