@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +70,7 @@ def translate(arguments: tuple[str, ...], is_text: bool, **options: Any) -> None
     elif arguments and arguments != ("-",):
         translating.translate_text(os.fsencode(" ".join(arguments) + "\n"), choices)
     else:
-        translating.translate_text(click.get_binary_stream("stdin").read(), choices)
+        translating.translate_text(sys.stdin.buffer.read(), choices)
 
 
 def find_files(arguments: tuple[str, ...]) -> list[Path]:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from webapp.assembly import open_translator
 from webapp.documents.contents import decode
-from webapp.documents.document import DocumentError, Limits, Markup
+from webapp.documents.document import Limits, Markup
 from webapp.documents.formats import translated_name
 from webapp.documents.job import DocumentJob, TranslatedFile
 from webapp.errors import EnfaceError
@@ -21,7 +21,7 @@ from webapp.translation.glossary_file import read_glossary
 from webapp.translation.results import Options
 from webapp.translation.translator import Translator
 from webapp.web.documents import document_limits
-from webapp.web.languages import WrongLanguageError, source_languages
+from webapp.web.languages import USUAL_SOURCE, WrongLanguageError, source_languages
 from webapp.web.schemas import TranslateRequest, base_language
 
 BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
@@ -41,7 +41,8 @@ class Choices:
 
     def __post_init__(self) -> None:
         self.source, self.target = base_language(self.source), base_language(self.target)
-        self._terms = read_glossary(self.glossary) if self.glossary else {}
+        source = USUAL_SOURCE if self.source == "auto" else self.source
+        self._terms = read_glossary(self.glossary, source, self.target) if self.glossary else {}
 
     def options(self, translator: Translator, text: str, markup: Markup) -> Options:
         """The languages are checked and detected as the API does it."""
@@ -58,7 +59,7 @@ class Choices:
         try:
             (source,) = source_languages(fields, translator.engine.store)
         except WrongLanguageError as error:
-            raise DocumentError(f"{error} (--no-check-language translates it anyway)") from None
+            raise EnfaceError(f"{error} (--no-check-language translates it anyway)") from None
         return replace(fields.options(source["language"]), format=markup)
 
 
@@ -87,7 +88,7 @@ def translate_files(files: list[Path], choices: Choices) -> None:
         for file in files:
             try:
                 translate_file(file, translator, document_limits(settings), choices, taken)
-            except (DocumentError, OSError) as error:
+            except (EnfaceError, OSError) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
                 click.echo(f"Error: {shown(file)}: {reason}", err=True)
                 failed = True
@@ -103,7 +104,7 @@ def translate_file(
     options = choices.options(translator, job.text, job.markup)
     path = output_path(file, translated_name(file.name, options.source, options.target), choices)
     if path and path.resolve() in taken:
-        raise DocumentError(f"{shown(path)} is another of this command's files or translations")
+        raise EnfaceError(f"{shown(path)} is another of this command's files or translations")
     check_writable(path, choices)
 
     with (
@@ -152,11 +153,11 @@ def check_writable(path: Path | None, choices: Choices) -> None:
     if path is None:
         return
     if path.is_dir():
-        raise DocumentError(f"{shown(path)} is a folder")
+        raise EnfaceError(f"{shown(path)} is a folder")
     if os.path.lexists(path) and not choices.overwrite:
-        raise DocumentError(f"{shown(path)} exists (--overwrite replaces it)")
+        raise EnfaceError(f"{shown(path)} exists (--overwrite replaces it)")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise DocumentError(f"{shown(path)} cannot be written: its folder is missing or read-only")
+        raise EnfaceError(f"{shown(path)} cannot be written: its folder is missing or read-only")
 
 
 def write(path: Path | None, data: bytes, choices: Choices) -> None:

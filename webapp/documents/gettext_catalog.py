@@ -4,6 +4,7 @@ polib reads the file, and the new translations are spliced into its text. Writin
 would wrap every entry afresh, and bury the new lines in the version history.
 """
 
+import gettext
 import re
 from collections.abc import Sequence
 
@@ -21,6 +22,11 @@ _AFTER_COMMENTS = re.compile(r"^(?=[ \t]*(?:#\||msgctxt|msgid))", re.MULTILINE)
 _HEADER_ID = re.compile(r'^[ \t]*msgid\s+""\s*\Z', re.MULTILINE)
 _CONTEXT = re.compile(r"^[ \t]*msgctxt", re.MULTILINE)
 _PLURAL_COUNT = re.compile(r"nplurals\s*=\s*([1-9])\b")
+# The mark before a menu item's access key: "&File", "E&xit" or "_Open", but not "R&D" or "&amp;".
+_ACCESS_KEY = re.compile(
+    r"(?P<before>(?:[^&_\n]{0,40} )?(?:[A-Za-z][a-z]{0,20}(?=&[a-z]))?)"
+    r"(?P<mark>[&_])(?!\w+;)(?P<after>[A-Za-z][^&_\n=]{0,40})"
+)
 
 
 class Catalog:
@@ -48,7 +54,7 @@ class Catalog:
             if not all(translation for _, translation in self._forms(entry).values())
         ]
         self.passages = [
-            source
+            _without_access_key(source)
             for _, entry in self._empty
             for source, translation in self._forms(entry).values()
             if not translation
@@ -60,8 +66,8 @@ class Catalog:
             if not entry.fuzzy:
                 pieces[at] = _mark_fuzzy(pieces[at])
             pieces[at + 1] = "\n".join(
-                _field(keyword, translation or next(results))
-                for keyword, (_, translation) in self._forms(entry).items()
+                _field(keyword, translation or _with_access_key(next(results), source))
+                for keyword, (source, translation) in self._forms(entry).items()
             )
         header = _field("msgstr", "".join(f"{k}: {v}\n" for k, v in self._header.items()))
         if self._header_place is None:
@@ -118,9 +124,32 @@ def _header(catalog: polib.POFile, target: str) -> dict[str, str]:
 
 def _plural_forms(language: str) -> str:
     try:
-        return get_plural(language).plural_forms
+        rule = get_plural(language)
     except (UnknownLocaleError, ValueError):
-        return get_plural("en").plural_forms
+        rule = get_plural("en")
+    # CLDR gives French and Spanish a third form for whole millions, which msginit leaves out.
+    form = gettext.c2py(rule.plural_expr)
+    if rule.num_plurals == 3 and len({form(n) for n in range(200)}) == 2:
+        return f"nplurals=2; plural=({'n > 1' if form(0) == form(1) else 'n != 1'});"
+    return rule.plural_forms
+
+
+def _without_access_key(source: str) -> str:
+    """The mark would make its word pass for an identifier."""
+    found = _ACCESS_KEY.fullmatch(source)
+    return found["before"] + found["after"] if found else source
+
+
+def _with_access_key(translation: str, source: str) -> str:
+    """On the same letter if the translation has it, or else on the first, outside placeholders."""
+    found = _ACCESS_KEY.fullmatch(source)
+    if not found:
+        return translation
+    plain = re.finditer(r"[%{<$]\S*|([A-Za-z])", translation)
+    letters = [letter for letter in plain if letter[1]]
+    same = [letter for letter in letters if letter[1].lower() == found["after"][0].lower()]
+    at = (same or letters)[0].start() if letters else 0
+    return translation[:at] + found["mark"] + translation[at:]
 
 
 def _mark_fuzzy(lead: str) -> str:

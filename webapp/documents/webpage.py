@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 
 from webapp.documents.contents import decode
 from webapp.documents.document import Limits, Markup
+from webapp.translation.html_parts import VOID
 
 _EMBEDDED_FILE = re.compile(r";base64,[A-Za-z0-9+/=]+")
 _XML_ENCODING = re.compile(r"""\A(\s*<\?xml[^<>]*?encoding=["'])[^"'<>]*""")
@@ -39,6 +40,8 @@ class _Declarations(HTMLParser):
         self._ends: dict[str, int] = {}
         """Where the doctype and the first of each start tag end."""
         self._declares_encoding = False
+        self._untranslated: list[str] = []
+        """The open element that is not translated, and any of its own kind inside it."""
 
     def rewritten(self) -> str:
         self.feed(self._page)
@@ -61,11 +64,18 @@ class _Declarations(HTMLParser):
         start, original = self._offset(), self.get_starttag_text() or ""
         self._ends.setdefault(tag, start + len(original))
         before = dict(attrs)
+        inside = self._untranslated
+        if tag not in VOID and (tag == inside[0] if inside else _refuses_translation(before)):
+            inside.append(tag)
         after = before | self._language(tag, before) | (self._meta(before) if tag == "meta" else {})
         if after != before:
             written = (n if v is None else f'{n}="{escape(v)}"' for n, v in after.items())
             close = "/>" if original.endswith("/>") else ">"
             self._edits.append((start, start + len(original), f"<{tag} {' '.join(written)}{close}"))
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._untranslated[-1:] == [tag]:
+            self._untranslated.pop()
 
     def _offset(self) -> int:
         line, column = self.getpos()
@@ -73,11 +83,10 @@ class _Declarations(HTMLParser):
 
     def _language(self, tag: str, attributes: Attributes) -> Attributes:
         declared = [name for name in ("lang", "xml:lang") if name in attributes]
+        if self._untranslated:
+            return {}
         if tag == "html":
             return dict.fromkeys(["lang", *declared], self._target)
-        classes = (attributes.get("class") or "").split()
-        if attributes.get("translate") == "no" or "notranslate" in classes:
-            return {}
         # Word repeats the language on the body and on spans, which would outrank the page's own.
         return {
             name: self._target
@@ -94,3 +103,8 @@ class _Declarations(HTMLParser):
             self._declares_encoding = True
             return {"content": "text/html; charset=utf-8"}
         return {"content": self._target} if header == "content-language" else {}
+
+
+def _refuses_translation(attributes: Attributes) -> bool:
+    classes = (attributes.get("class") or "").split()
+    return (attributes.get("translate") or "").lower() == "no" or "notranslate" in classes

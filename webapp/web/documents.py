@@ -24,7 +24,7 @@ from webapp.web.fields import read_fields
 from webapp.web.languages import source_languages
 from webapp.web.openapi import documented
 from webapp.web.schemas import DOCUMENTED, OptionFields, TranslateRequest
-from webapp.web.service import request_scope, service
+from webapp.web.service import request_scope, service, service_of
 from webapp.web.streaming import stream_response, wants_stream
 
 # The other fields share the body with the file.
@@ -68,10 +68,8 @@ class FileDoneLine(TypedDict):
 @blueprint.record_once
 def make_places(state: BlueprintSetupState) -> None:
     """An open document takes far more memory than a text, so there are fewer places."""
-    settings = state.app.extensions["enface"].settings
-    state.app.extensions["document_places"] = threading.Semaphore(
-        getattr(settings, "max_concurrent_documents", 4)
-    )
+    settings = service_of(state.app).settings
+    state.app.extensions["document_places"] = threading.Semaphore(settings.max_concurrent_documents)
 
 
 @blueprint.post("/documents")
