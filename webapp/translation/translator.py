@@ -1,19 +1,34 @@
 """The one way in: the page, the API, the command line and evaluation all use a `Translator`."""
 
-import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import sentencex
-
 from webapp.errors import EnfaceError
-from webapp.inference.interface import SearchOptions
+from webapp.models.config import Formality
+from webapp.store.folder import StoredModel
+from webapp.translation.assembly import Assembly, SourceSentence
+from webapp.translation.casing import in_sentence_case
+from webapp.translation.clauses import cut_to_fit
+from webapp.translation.glossary import Glossary, with_terms
+from webapp.translation.glossary_file import GlossaryFolder
+from webapp.translation.html_parts import Part, html_parts
+from webapp.translation.html_passages import html_passages
+from webapp.translation.layout import text_passages
+from webapp.translation.lexicon import Lexicon
+from webapp.translation.passage import Passage
+from webapp.translation.repair import Outcome, SentenceTranslator
 from webapp.translation.results import Chunk, Options, Sentence, Translation
+from webapp.translation.rounds import Rounds, Task
+from webapp.translation.sentences import split_sentences, trimmed
+from webapp.translation.tokens import has_words, tokenize
 
 if TYPE_CHECKING:
     from webapp.inference.engine import Engine
+
+Translated = tuple[int, SourceSentence, Outcome]
 
 
 class Translator:
@@ -21,43 +36,111 @@ class Translator:
         self, engine: "Engine", *, glossary_folder: Path | None = None, max_html_depth: int = 200
     ) -> None:
         self.engine = engine
+        self._site_glossaries = GlossaryFolder(glossary_folder) if glossary_folder else None
+        self._max_html_depth = max_html_depth
 
     def translate(self, texts: Sequence[str], options: Options) -> list[Translation]:
         chunks: list[list[Chunk]] = [[] for _ in texts]
         for chunk in self.stream(texts, options):
             chunks[chunk.index].append(chunk)
-        return [
-            Translation("".join(c.text for c in item), tuple(s for c in item for s in c.sentences))
-            for item in chunks
-        ]
+        return [_whole(item) for item in chunks]
 
     def stream(self, texts: Sequence[str], options: Options) -> Generator[Chunk, None, None]:
+        """Bad options and bad HTML are refused here. A `BusyError` comes with the first chunk."""
         if options.source == options.target:
             return (Chunk(i, text, (), (i + 1) / len(texts)) for i, text in enumerate(texts))
         stored = self.engine.store.select(options.source, options.target, options.model)
-        formality = options.formality
-        if not stored.manifest.supports_formality and formality in ("formal", "informal"):
-            raise EnfaceError(f"the model {stored.name} cannot choose between formal and informal")
-        formality = formality or ("formal" if stored.manifest.supports_formality else "auto")
-        return self._stream(texts, stored.name, options.source, SearchOptions(formality))
+        formality = _formality(stored, options.formality)
+        glossaries = [Glossary(options.glossary)]
+        if self._site_glossaries:
+            glossaries += self._site_glossaries.for_pair(options.source, options.target)
+        is_html = options.format == "html"
+        markup = [html_parts(text, self._max_html_depth) if is_html else None for text in texts]
 
-    def _stream(
-        self, texts: Sequence[str], name: str, language: str, search: SearchOptions
-    ) -> Generator[Chunk, None, None]:
-        for index, text in enumerate(texts):
-            spans, end = [], 0
-            for line in text.splitlines():
-                for sentence in filter(None, map(str.strip, sentencex.segment(language, line))):
-                    start = text.index(sentence, end)
-                    end = start + len(sentence)
-                    spans.append((start, end))
-            read = written = 0
-            sources = [text[start:end] for start, end in spans]
-            with closing(self.engine.model(name).translate(sources, search)) as results:
-                for (start, end), (best, *_) in zip(spans, results, strict=True):
-                    stretch = text[read:start] + best.text
-                    read, written = end, written + len(stretch)
-                    target = (written - len(best.text), written)
-                    detail = Sentence((start, end), target, math.exp(best.log_probability), "ok")
-                    yield Chunk(index, stretch, (detail,), (index + end / len(text)) / len(texts))
-            yield Chunk(index, text[read:], (), (index + 1) / len(texts))
+        def chunks() -> Generator[Chunk, None, None]:
+            model = self.engine.model(stored.name)
+            lexicon = Lexicon(model, stored.tokenizer, options.source)
+            job = Job(SentenceTranslator(model, lexicon, options.target), lexicon, glossaries)
+            tasks = job.tasks(texts, markup, options.alternatives)
+            with closing(Rounds(model, formality).run(tasks)) as results:
+                yield from _chunks(texts, results, is_html)
+
+        return chunks()
+
+
+class Job:
+    """Turns a request's texts into tasks, no further ahead than they are asked for."""
+
+    def __init__(
+        self, translator: SentenceTranslator, lexicon: Lexicon, glossaries: list[Glossary]
+    ) -> None:
+        self._translator = translator
+        self._lexicon = lexicon
+        self._glossaries = glossaries
+
+    def tasks(
+        self, texts: Sequence[str], markup: list[list[Part] | None], alternatives: int
+    ) -> Iterator[Task[Translated]]:
+        for index, (text, parts) in enumerate(zip(texts, markup, strict=True)):
+            plain = parts is None
+            passages = (
+                text_passages(text, self._lexicon) if plain else html_passages(text, parts or [])
+            )
+            for passage in passages:
+                for sentence in self._sentences(passage):
+                    yield self._task(index, sentence, alternatives)
+
+    def _sentences(self, passage: Passage) -> Iterator[SourceSentence]:
+        for sentence in split_sentences(tokenize(passage.text), self._lexicon.language):
+            tokens = in_sentence_case(trimmed(sentence), self._lexicon)
+            tokens = self._lexicon.protect_foreign(with_terms(tokens, self._glossaries))
+            if has_words(tokens):
+                for clause in map(trimmed, cut_to_fit(trimmed(tokens), self._translator.fits)):
+                    if has_words(clause):
+                        yield SourceSentence(passage, clause)
+
+    def _task(self, index: int, sentence: SourceSentence, alternatives: int) -> Task[Translated]:
+        wanted = 0 if sentence.passage.is_attribute else alternatives
+        return index, sentence, (yield from self._translator.translate(sentence.tokens, wanted))
+
+
+def _formality(model: StoredModel, asked: Formality | None) -> Formality:
+    if model.manifest.supports_formality:
+        return asked or "formal"
+    if asked in ("formal", "informal"):
+        raise EnfaceError(
+            f"the model {model.name} cannot choose between formal and informal: "
+            "leave formality out, or use auto"
+        )
+    return "auto"
+
+
+def _chunks(texts: Sequence[str], results: Iterator[Translated], is_html: bool) -> Iterator[Chunk]:
+    # Each text counts one more than its length, so that empty ones make progress too.
+    done = list(accumulate((len(text) + 1 for text in texts), initial=0))
+    result = next(results, None)
+    for index, text in enumerate(texts):
+        assembly = Assembly(text, is_html=is_html)
+        while result and result[0] == index:
+            stretch, sentence = assembly.add(*result[1:])
+            if sentence:
+                yield Chunk(index, stretch, (sentence,), (done[index] + assembly.read) / done[-1])
+            result = next(results, None)
+        yield Chunk(index, assembly.rest(), (), done[index + 1] / done[-1])
+
+
+def _whole(chunks: list[Chunk]) -> Translation:
+    text = "".join(chunk.text for chunk in chunks)
+    sentences = tuple(sentence for chunk in chunks for sentence in chunk.sentences)
+    most = max((len(sentence.alternatives) for sentence in sentences), default=0)
+    others = dict.fromkeys(_alternative(text, sentences, rank) for rank in range(most))
+    return Translation(text, sentences, tuple(other for other in others if other != text))
+
+
+def _alternative(text: str, sentences: Sequence[Sentence], rank: int) -> str:
+    parts, read = [], 0
+    for sentence in sentences:
+        if rank < len(sentence.alternatives):
+            parts += text[read : sentence.target[0]], sentence.alternatives[rank]
+            read = sentence.target[1]
+    return "".join(parts) + text[read:]

@@ -1,0 +1,160 @@
+"""Glossaries as spreadsheets save them, and the folder that holds a site's own."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel import Locale
+from bs4 import UnicodeDammit
+
+from webapp.errors import EnfaceError
+from webapp.translation.glossary import Glossary
+
+DELIMITERS = "\t;,|"
+FILE_NAME = re.compile(r"([a-z]{2,3})[-_]([a-z]{2,3})\.[ct]sv", re.IGNORECASE)
+SOURCE_HEADINGS = frozenset({"source", "term", "terme", "término", "original", "word", "from"})
+TARGET_HEADINGS = frozenset({"target", "translation", "traduction", "traducción", "cible", "to"})
+# Exports put an apostrophe before what a spreadsheet would take for a formula.
+FORMULA_GUARD = re.compile(r"^'(?=[-=+@'])")
+
+Row = tuple[int, list[str]]
+
+
+def read_glossary(path: Path, source: str = "en", target: str | None = None) -> dict[str, str]:
+    try:
+        return parse_glossary(path.read_bytes(), source, target)
+    except OSError as error:
+        raise EnfaceError(f"the glossary {path.name} cannot be read ({error.strerror})") from error
+    except EnfaceError as error:
+        raise EnfaceError(f"{path.name}: {error}") from error
+
+
+def parse_glossary(data: bytes, source: str = "en", target: str | None = None) -> dict[str, str]:
+    """Terms and translations: the columns that a heading row names, or else the first two."""
+    text = (
+        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    )
+    if text is None or "\0" in text or data.startswith(b"PK\3\4"):
+        raise EnfaceError("the glossary is not a text file: save it as CSV")
+    rows = _table(re.sub(r"\A\"?sep=.\"?(?=[\r\n])", "", text.rstrip("\x1a")))
+    if not rows:
+        return {}
+    skipped, left, right = _columns(rows, source, target)
+    terms: dict[str, str] = {}
+    seen: dict[str, Row] = {}
+    for line, cells in rows[skipped:]:
+        term, translation = (cells[index] if index < len(cells) else "" for index in (left, right))
+        if not (term and translation) or (skipped and cells == rows[skipped - 1][1]):
+            continue
+        first_line, (first,) = seen.setdefault(term.casefold(), (line, [translation]))
+        if first.casefold() != translation.casefold():
+            raise EnfaceError(
+                f"lines {first_line} and {line} of the glossary translate the same term "
+                "differently: keep one of them"
+            )
+        terms[term] = translation
+    return terms
+
+
+def _table(text: str) -> list[Row]:
+    """The rows, by the delimiter that gives most of them a second column."""
+
+    def width(rows: list[Row]) -> int:
+        return sum(sum(map(bool, cells)) > 1 for _, cells in rows)
+
+    delimiter = max(DELIMITERS, key=lambda mark: width(list(_rows(text, mark, strict=False))))
+    rows = list(_rows(text, delimiter, strict=True))
+    if rows and not width(rows):
+        raise EnfaceError(
+            "the glossary needs two columns, a term and its translation, "
+            "with a comma, semicolon or tab between them"
+        )
+    return rows
+
+
+def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            # A quotation mark that is never closed swallows the rows after it.
+            if strict and any(
+                re.search(rf"[\r\n][^\r\n{delimiter}]*[{delimiter}].*[\r\n]$", c) for c in row
+            ):
+                raise EnfaceError(f"line {line} of the glossary has an unclosed quotation mark")
+            cells = [FORMULA_GUARD.sub("", " ".join(cell.split())) for cell in row]
+            if any(cells) and not cells[0].startswith("# "):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise EnfaceError(f"line {line} of the glossary cannot be read ({error})") from error
+
+
+def _columns(rows: list[Row], source: str, target: str | None) -> tuple[int, int, int]:
+    """How many rows come before the terms, and which columns hold them."""
+    for index, (_, cells) in enumerate(rows[:10]):
+        sides = [_side(cell) for cell in cells]
+        left = next((i for i, side in enumerate(sides) if side in (source, "source")), None)
+        others = [i for i, side in enumerate(sides) if side and side not in (source, "source")]
+        right = next((i for i in others if target is None or sides[i] in (target, "target")), None)
+        # "English, anglais" is a term and its translation, not two headings.
+        if left is not None and right is not None:
+            return index + 1, left, right
+        if left is not None and others and index == 0 and sides[left] == source:
+            raise EnfaceError(f"the glossary's headings name no column for the language {target}")
+    filled = sorted({i for _, cells in rows for i, cell in enumerate(cells) if cell})
+    return 0, filled[0], filled[1]
+
+
+def _side(heading: str) -> str | None:
+    """The language or role that a column's heading names."""
+    words = re.findall(r"\w+", heading.casefold().replace("_", " "))
+    if not 1 <= len(words) <= 3:
+        return None
+    if language := next((_LANGUAGES[word] for word in words[:2] if word in _LANGUAGES), None):
+        return language
+    if TARGET_HEADINGS.intersection(words):
+        return "target"
+    return "source" if SOURCE_HEADINGS.intersection(words) else None
+
+
+_LANGUAGES = {
+    name.casefold(): code
+    for locale in ("es", "fr", "en")
+    for code, full_name in Locale(locale).languages.items()
+    if len(code) == 2 and code != "id"
+    for name in (code, full_name)
+}
+
+
+class GlossaryFolder:
+    """Files named like `en-fr.csv`. One that changes is read again, with no restart."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._read: dict[Path, tuple[tuple[int, int], Glossary]] = {}
+        for path, source, target in self._files():
+            self._glossary(path, source, target)
+
+    def for_pair(self, source: str, target: str) -> list[Glossary]:
+        return [self._glossary(*file) for file in self._files() if file[1:] == (source, target)]
+
+    def _files(self) -> list[tuple[Path, str, str]]:
+        try:
+            found = [(path, FILE_NAME.fullmatch(path.name)) for path in self.folder.iterdir()]
+        except OSError as error:
+            raise EnfaceError(f"the glossary folder cannot be read ({error.strerror})") from error
+        return sorted(
+            (path, name[1].lower(), name[2].lower())
+            for path, name in found
+            if name and path.is_file()
+        )
+
+    def _glossary(self, path: Path, source: str, target: str) -> Glossary:
+        status = path.stat()
+        version = status.st_mtime_ns, status.st_size
+        if path not in self._read or self._read[path][0] != version:
+            self._read[path] = version, Glossary(read_glossary(path, source, target))
+        return self._read[path][1]

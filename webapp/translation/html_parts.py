@@ -1,0 +1,126 @@
+"""HTML as a flat list of parts that cover the source, with each tag paired to its partner.
+
+A tree would lose the source's own spelling, which is what everything untranslated is copied from.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import turbohtml
+from turbohtml import TokenType
+
+from webapp.errors import EnfaceError
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+VOID = names("area base br col embed hr img input link meta param source track wbr")
+INLINE = names(
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd label mark "
+    "math nobr output q s samp small span strike strong sub sup svg time tt u var wbr"
+)
+# Elements whose end tag may be left out, and the start tags that then end them.
+ENDED_BY = {
+    "p": names(
+        "address article aside blockquote dd div dl dt fieldset figure footer form h1 h2 h3 h4 h5 "
+        "h6 header hr li main nav ol p pre section table td th tr ul"
+    ),
+    "li": names("li"),
+    "option": names("option optgroup"),
+    "tr": names("tr tbody tfoot"),
+    "head": names("body"),
+    **dict.fromkeys(("dd", "dt"), names("dd dt")),
+    **dict.fromkeys(("td", "th"), names("td th tr tbody tfoot")),
+    **dict.fromkeys(("thead", "tbody"), names("tbody tfoot")),
+}
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+@dataclass(slots=True)
+class Part:
+    type: TokenType
+    start: int
+    end: int
+    text: str = ""
+    """The tag's name, or the text with its references resolved."""
+    attributes: dict[str, str] = field(default_factory=dict)
+    is_paired: bool = False
+    last: int | None = None
+    """For a start tag, the index of its element's last part."""
+
+
+def html_parts(source: str, max_depth: int) -> list[Part]:
+    parts = list(_tokens(source))
+    opened: list[Part] = []
+    for index, part in enumerate(parts):
+        if part.type is TokenType.END_TAG:
+            _close(opened, part, index)
+        elif part.type is TokenType.START_TAG:
+            _close_implied(opened, part.text, index)
+            if part.last is None:
+                opened.append(part)
+            else:
+                part.last = index
+            if len(opened) > max_depth:
+                raise EnfaceError(f"the HTML is nested more than {max_depth} elements deep")
+    for part in opened:
+        part.last = len(parts) - 1
+    return parts
+
+
+def _close(opened: list[Part], end_tag: Part, index: int) -> None:
+    if any(part.text == end_tag.text for part in reversed(opened)):
+        while (part := opened.pop()).text != end_tag.text:
+            part.last = index - 1
+        part.last = index
+        part.is_paired = end_tag.is_paired = True
+
+
+def _close_implied(opened: list[Part], name: str, index: int) -> None:
+    if name in INLINE:
+        return
+    for depth in reversed(range(len(opened))):
+        if name in ENDED_BY.get(opened[depth].text, ()):
+            for part in opened[depth:]:
+                part.last = index - 1
+            del opened[depth:]
+        elif opened[depth].text not in INLINE:
+            return
+
+
+def _tokens(source: str) -> Iterator[Part]:
+    line_starts = [0, *(line_end.end() for line_end in LINE_END.finditer(source))]
+    for token in turbohtml.tokenize(source, capture_source=True, resolve_references=False):
+        start = line_starts[token.line - 1] + token.col
+        spelling = token.source or token.data or ""
+        end = _end_of(spelling, source, start)
+        if token.type is TokenType.TEXT:
+            yield from _texts(source, start, end)
+            continue
+        part = Part(token.type, start, end, token.tag or token.data or "", dict(token.attrs or ()))
+        if token.type is TokenType.START_TAG and (token.self_closing or part.text in VOID):
+            part.last = 0
+        yield part
+
+
+def _end_of(spelling: str, source: str, start: int) -> int:
+    """The tokenizer gives every line end as "\\n", and drops "</>"."""
+    if source.startswith(spelling, start) and not spelling.endswith("<"):
+        return start + len(spelling)
+    end = start
+    for index, character in enumerate(spelling):
+        while source.startswith("</>", end) and not spelling.startswith("</>", index):
+            end += 3
+        end += 2 if character == "\n" and source.startswith("\r\n", end) else 1
+    return min(end, len(source))
+
+
+def _texts(source: str, start: int, end: int) -> Iterator[Part]:
+    for index, text in enumerate(source[start:end].split("</>")):
+        if index:
+            yield Part(TokenType.COMMENT, start - 3, start)
+        yield Part(TokenType.TEXT, start, start + len(text), text)
+        start += len(text) + 3

@@ -1,0 +1,116 @@
+"""HTML as passages: the text of each block with its inline tags, and attributes that people read."""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from turbohtml import TokenType
+
+from webapp.translation.html_parts import INLINE, Part, names
+from webapp.translation.passage import OBJECT, ORDERED_OBJECT, Passage
+
+LEFT_ALONE = names(
+    "code iframe kbd listing math noembed noframes noscript plaintext pre samp script style svg "
+    "textarea tt var xmp"
+)
+WORDLIKE = names("img input")
+READ_BY_PEOPLE = names("alt aria-label placeholder title")
+
+# Only ever applied to one tag, which the tokenizer has delimited.
+TAG_NAME = re.compile(r"<[^\t\n\f\r />]*")
+ATTRIBUTE = re.compile(
+    r"""([^\t\n\f\r />][^\t\n\f\r />=]*+)(?:[\t\n\f\r ]*+=[\t\n\f\r ]*+"""
+    r"""(?:"([^"]*+)"|'([^']*+)'|([^\t\n\f\r >]*+)))?"""
+)
+REFERENCE = re.compile(r"&(?:\w{1,32}|#\d{1,8}|#[xX][0-9a-fA-F]{1,8});")
+SOFT_BREAK = re.compile(r"(?<![ \t])[ \t]*+(?:\r\n?|\n)[ \t]*+")
+
+escape_text = partial(html.escape, quote=False)
+
+
+def html_passages(source: str, parts: list[Part]) -> Iterator[Passage]:
+    """An attribute comes before the passage that holds its tag."""
+    passage, index = Passage(escape_text), 0
+    while index < len(parts):
+        part = parts[index]
+        is_tag = part.type in (TokenType.START_TAG, TokenType.END_TAG)
+        if is_tag and part.text not in INLINE:
+            if passage.starts:
+                yield passage.finish()
+            passage = Passage(escape_text)
+        if part.type is TokenType.START_TAG and not _refuses_translation(part):
+            yield from _attribute_passages(source, part)
+
+        if part.last is not None and (part.text in LEFT_ALONE or _refuses_translation(part)):
+            index = part.last
+            if part.text in INLINE:
+                passage.add_object(OBJECT, part.start, parts[index].end)
+        elif not is_tag or part.text in INLINE:
+            _add(passage, source, part)
+        index += 1
+    yield passage.finish()
+
+
+def _refuses_translation(tag: Part) -> bool:
+    classes = tag.attributes.get("class", "").split()
+    return tag.attributes.get("translate", "").lower() == "no" or "notranslate" in classes
+
+
+def _add(passage: Passage, source: str, part: Part) -> None:
+    if part.type is TokenType.TEXT:
+        _add_text(passage, part.text, part.start)
+    elif part.type is TokenType.CHARACTER_REFERENCE:
+        _add_reference(passage, part.text, source, part.start, part.end)
+    elif part.is_paired:
+        passage.add_tag(part.start, part.end, "close" if part.last is None else "open")
+    elif part.type is TokenType.START_TAG and part.text in WORDLIKE:
+        passage.add_object(ORDERED_OBJECT, part.start, part.end)
+    else:
+        passage.add_tag(part.start, part.end, "point")
+
+
+def _add_text(passage: Passage, text: str, start: int) -> None:
+    read = 0
+    for line_break in SOFT_BREAK.finditer(text):
+        passage.add_text(text[read : line_break.start()], start + read)
+        # Two in a row are a blank line, which no sentence is likely to cross.
+        space = "\n" if line_break.start() == read > 0 else " "
+        passage.add_substitute(space, start + line_break.start(), start + line_break.end())
+        read = line_break.end()
+    passage.add_text(text[read:], start + read)
+
+
+def _add_reference(passage: Passage, text: str, source: str, start: int, end: int) -> None:
+    passage.add_substitute(text, start, end)
+    if source[end - 1] == ";" and not (text.isascii() and text.isalnum()) and text != " ":
+        passage.spellings[text] = source[start:end]
+
+
+def _attribute_passages(source: str, tag: Part) -> Iterator[Passage]:
+    wanted = set(READ_BY_PEOPLE)
+    if tag.text == "input" and tag.attributes.get("type") in ("button", "reset", "submit"):
+        # With a name, the value is sent to a server, which may depend on it.
+        wanted |= set() if "name" in tag.attributes else {"value"}
+    if tag.text == "meta" and tag.attributes.get("name") == "description":
+        wanted.add("content")
+    name = TAG_NAME.match(source, tag.start)
+    if name is None or wanted.isdisjoint(tag.attributes):
+        return
+    for attribute in ATTRIBUTE.finditer(source, name.end(), tag.end):
+        if attribute[1].lower() in wanted and (group := attribute.lastindex or 1) > 1:
+            passage = Passage(_ATTRIBUTE_ESCAPES[group], is_attribute=True)
+            read, end = attribute.span(group)
+            for reference in REFERENCE.finditer(source, read, end):
+                _add_text(passage, source[read : reference.start()], read)
+                _add_reference(passage, html.unescape(reference[0]), source, *reference.span())
+                read = reference.end()
+            _add_text(passage, source[read:end], read)
+            yield passage.finish()
+
+
+_ATTRIBUTE_ESCAPES = {
+    2: lambda text: escape_text(text).replace('"', "&quot;"),
+    3: html.escape,
+    4: lambda text: re.sub(r"[\s=`]", lambda mark: f"&#{ord(mark[0])};", html.escape(text)),
+}

@@ -1,0 +1,41 @@
+"""Recognising a number in a translation: the same digits, with the target language's separators."""
+
+import re
+
+import regex
+
+from webapp.translation.tokens import Kind, Token
+
+PARTS = re.compile(r"([-−+]?)\D*?(\.?[0-9](?:[0-9.,:]*[0-9])?)")
+THOUSANDS = r"[ ,.'\u00a0\u202f]?"
+CURRENCY = regex.compile(r"\p{Sc}")
+
+
+def number_pattern(number: str, language: str) -> re.Pattern[str]:
+    parts = PARTS.match(number)
+    assert parts
+    sign, digits = parts.groups()
+    pattern = {"": "", "+": r"\+ ?"}.get(sign, r"[-−–] ?")
+    pattern += r"(?:[^\w\s] ?)?" if sign else ""
+    groups = re.split(r"([.,:])", digits)
+    pattern += _grouped(groups[0]) or "0?"
+    for separator, group in zip(groups[1::2], groups[2::2], strict=True):
+        if separator == ":":
+            pattern += "(?:[:.]| ?[hH] ?)"
+        elif len(group) == 3 and (separator == "," or language != "en"):
+            pattern += THOUSANDS
+        else:
+            pattern += "[.,]"
+        pattern += group
+    return re.compile(rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![.,]?[0-9])")
+
+
+def _grouped(digits: str) -> str:
+    """A long whole number may gain separators."""
+    return re.sub(r"(?<=.)(?=(?:...)+$)", lambda _: THOUSANDS, digits)
+
+
+def keeps_currencies(source: list[Token], rest_of_output: str) -> bool:
+    expected = "".join(token.text for token in source if token.kind in (Kind.NUMBER, Kind.WORD))
+    signs = CURRENCY.findall(expected)
+    return not signs or sorted(signs) == sorted(CURRENCY.findall(rest_of_output))
