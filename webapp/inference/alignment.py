@@ -7,16 +7,19 @@ import regex
 
 from webapp.inference.interface import Link
 from webapp.inference.runtime import Floats
+from webapp.models.config import TransformerConfig
 from webapp.models.tokenizer import Span
-from webapp.store.manifest import Manifest
 
 WORD_OR_MARK = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 
 
-def head_weights(manifest: Manifest) -> Floats:
-    """How much each head counts, [2, LH]: as a token is written, and as it is read back."""
-    config = manifest.architecture
-    return np.ones((2, config.decoder_layers * config.num_heads), np.float32)
+def aligning_heads(config: TransformerConfig) -> int:
+    """How many heads to read, counting from the first layer's.
+
+    The lowest third of the layers look at the source of the token that was just written. Those
+    above are choosing the next, and look at what it agrees with too.
+    """
+    return max(1, round(config.decoder_layers / 3)) * config.num_heads
 
 
 def align(
@@ -31,10 +34,12 @@ def align(
     target_words, target_parts = words(target, target_spans)
     if not source_words or not target_words:
         return ()
-    count = len(target_spans)
-    looks = attention[:count, 0].copy()
-    read_back = attention[1 : count + 1, 1]
-    looks[: len(read_back)] += read_back
+    # A token is read in the step after it. The last of a text that was cut off never was.
+    steps = np.minimum(np.arange(len(target_spans)) + 1, len(attention) - 1)
+    looks = attention[steps] * source_parts.max(axis=0) + 1e-9
+    looks /= looks.sum(axis=1, keepdims=True)
+    # Heads with nothing to look at rest on one token, often a comma, which must not draw all links.
+    looks /= np.sqrt(looks.sum(axis=0))
     by_source_word = np.einsum("ts,ws->tw", looks, source_parts)
     best = np.einsum("vt,tw->vw", target_parts, by_source_word).argmax(axis=1)
     return tuple(

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from webapp.inference.alignment import head_weights
+from webapp.inference.alignment import aligning_heads
 from webapp.inference.runtime import Runtime
 from webapp.inference.search import Search
 from webapp.store.manifest import Manifest
@@ -25,7 +25,7 @@ class Batch:
         self._config = config = manifest.architecture
         self._beams = manifest.decoding.beam_size
         self._banned = np.array(manifest.tokenizer.banned_ids, np.intp)
-        self._head_weights = head_weights(manifest)
+        self._aligning_heads = aligning_heads(config)
         self._halves = [
             slice(index * config.num_heads, (index + 1) * config.num_heads)
             for index in range(2 * config.decoder_layers)
@@ -44,15 +44,13 @@ class Batch:
         probabilities = probabilities.reshape(len(self._rows) * self._beams, -1)
         probabilities[:, self._banned] = 0
         written = written.transpose(0, 2, 1, 3).reshape(len(probabilities), -1, written.shape[3])
-        # Not a BLAS product, whose rounding and threads would depend on the batch.
-        attention = np.einsum("nh,bhks->bkns", self._head_weights, attention)
-        attention = attention.reshape(len(probabilities), *attention.shape[2:])
+        attention = attention[:, : self._aligning_heads].sum(axis=1).reshape(len(written), -1)
 
         rows, slots, fresh = [], [], []
         for search, own_rows in places.items():
             first = own_rows.start * self._beams
             live = slice(first, first + len(search.beams))
-            looks = attention[live, :, : len(search.source)].copy()
+            looks = attention[live, : len(search.source)].copy()
             for slot in search.advance(probabilities[live], written[live], looks):
                 # A slot past the end is copied in when the next step makes room.
                 for row in own_rows if slot < self._slots else ():

@@ -37,7 +37,7 @@ class Candidate(NamedTuple):
     tokens: list[int]
     """The last is the end token, unless the length limit cut it off."""
     finished: bool
-    attention: Floats  # [T, 2, S]: before writing each token, by the two sets of alignment heads
+    attention: Floats  # [T, S], in the step that chose each token
 
 
 class Search:
@@ -68,7 +68,7 @@ class Search:
     def advance(self, probabilities: Floats, written: Floats, attention: Floats) -> list[int]:
         """Extend the beams by a token, and return the cache slots that were written.
 
-        Takes each live beam's [W, V], which it overwrites, [W, 2LH, D] and [W, 2, S].
+        Takes each live beam's [W, V], which it overwrites, [W, 2LH, D] and [W, S].
         """
         self.length += 1
         survivors: list[tuple[float, int, int]] = []
