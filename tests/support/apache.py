@@ -10,7 +10,7 @@ from tests.support.server import free_port, is_listening, require, run_process
 from webapp.resources import ROOT
 
 DEBIAN_DEFAULTS = "mpm_event alias auth_basic authn_core authn_file authz_core authz_user deflate"
-ALSO_NEEDED = "env filter setenvif proxy slotmem_shm"
+ALSO_NEEDED = "env filter setenvif proxy slotmem_shm unique_id"
 
 
 @contextmanager
@@ -23,6 +23,11 @@ def run_apache(*replicas, secrets, edits=None):
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        # Started by root, Apache keeps the rate limit's counts as another user.
+        counts = folder / "counts"
+        counts.mkdir()
+        counts.chmod(0o777)
+        folder.chmod(0o755)
         changes = replica_ports(replicas) | {
             r"\*:443": f"127.0.0.1:{port}",
             r"/var/log/apache2/\S+\.log": "logs.txt",
@@ -36,6 +41,7 @@ def run_apache(*replicas, secrets, edits=None):
             f"Listen 127.0.0.1:{port}",
             f"DefaultRuntimeDir {folder}",
             "ServerName 127.0.0.1\nPidFile apache.pid\nErrorLog logs.txt",
+            f"SecDataDir {counts}",
             "User www-data\nGroup www-data",
             edited(site, changes | (edits or {})),
         ]

@@ -1,6 +1,9 @@
 """Whether there is a model ready for this request, and room for it."""
 
+import socket
 import time
+
+from flask import request
 
 from webapp.inference.interface import BusyError
 from webapp.translation.translator import Translator
@@ -9,6 +12,8 @@ from webapp.web.service import request_scope, service
 
 # Long enough to load compiled models, and within the 10 seconds that the hastiest client allows.
 START_WAIT_SECONDS = 5.0
+# nginx's status for it, which only the logs and metrics see.
+CLIENT_CLOSED_REQUEST = 499
 
 
 def admit() -> Translator:
@@ -24,6 +29,20 @@ def admit() -> Translator:
         time.sleep(0.05)
     check_ready()
     return shared.translator
+
+
+def check_client() -> None:
+    """Raises once the client has hung up. Only a stream would find out by itself."""
+    connection = request.environ.get("gunicorn.socket")
+    if connection is None:
+        return
+    try:
+        # Below any TLS layer, which cannot peek.
+        gone = not socket.socket.recv(connection, 1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+    except OSError as error:
+        gone = not isinstance(error, BlockingIOError)
+    if gone:
+        raise RequestError("the client hung up", CLIENT_CLOSED_REQUEST)
 
 
 def check_ready() -> None:

@@ -3,12 +3,15 @@
 import logging
 
 from flask import Response, jsonify, request
+from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, RequestEntityTooLarge
 
 from webapp.errors import EnfaceError
 from webapp.inference.interface import BusyError
 from webapp.web.schemas import ErrorCode, ErrorReply
 
+# The most that gunicorn allows, short of no limit at all.
+MAX_REQUEST_LINE = 8190
 RETRY_SECONDS: dict[ErrorCode, int] = {"busy": 1, "starting": 5}
 
 logger = logging.getLogger(__name__)
@@ -43,6 +46,13 @@ def explain(error: Exception) -> RequestError:
             return RequestError(str(error))
         case HTTPException():
             return explain_http(error)
+        case LimitRequestLine():
+            message = f"the address is over the limit of {MAX_REQUEST_LINE:,} bytes"
+            return RequestError(f"{message}: send text in the body", 414, "too_long")
+        case LimitRequestHeaders():
+            return RequestError("the headers are too many or too long", 431, "too_long")
+        case ParseException():
+            return RequestError("the request is not valid HTTP")
     logger.error("A request failed", exc_info=error)
     return RequestError("the server failed on this request", 500, "internal")
 

@@ -30,9 +30,16 @@ def read_fields(schema: type[Schema], fields: dict[str, Any] | None = None) -> S
     return checked
 
 
+def read_body() -> bytes:
+    body = request.get_data()
+    # Werkzeug cuts a body of unstated length at the limit, and objects only to a further read.
+    request.stream.read(1)
+    return body
+
+
 def json_fields() -> dict[str, Any]:
     try:
-        fields = json.loads(request.get_data())
+        fields = json.loads(read_body())
     except RecursionError:
         raise RequestError("the JSON is nested too deeply") from None
     except ValueError as error:
@@ -45,7 +52,7 @@ def json_fields() -> dict[str, Any]:
 def form_fields() -> dict[str, Any]:
     """Werkzeug would leave bytes that are not UTF-8 in the text, as percent escapes."""
     is_form = request.mimetype == "application/x-www-form-urlencoded"
-    for encoded in (request.query_string, request.get_data() if is_form else b""):
+    for encoded in (request.query_string, read_body() if is_form else b""):
         try:
             encoded.decode()
             unquote_to_bytes(encoded).decode()

@@ -7,6 +7,9 @@ from typing import IO
 
 from flask import Request
 
+# In gunicorn's access log formats: the query string, the referrer and the credentials.
+PRIVATE_ATOMS = ("q", "f", "{query_string}e", "{raw_uri}e", "{referer}i", "{authorization}i")
+
 
 class InMemoryRequest(Request):
     """Werkzeug would spool a large upload to a temporary file."""
@@ -26,8 +29,7 @@ def hide_query(record: logging.LogRecord) -> bool:
     """One client sends its text and key in the query string."""
     if isinstance(atoms := record.args, dict):
         atoms["r"] = f"{atoms['m']} {atoms['r'].split()[1].partition('?')[0]} {atoms['H']}"
-        for name in ("q", "f", "{query_string}e", "{raw_uri}e", "{referer}i", "{authorization}i"):
-            atoms[name] = "-"
+        atoms.update(dict.fromkeys(PRIVATE_ATOMS, "-"))
     return True
 
 

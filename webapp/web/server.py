@@ -12,11 +12,10 @@ from gunicorn.arbiter import Arbiter
 
 from webapp.errors import EnfaceError
 from webapp.settings import Settings
+from webapp.web.errors import MAX_REQUEST_LINE
 
 # Free for /health, the page and quick refusals while every place to translate is taken.
 SPARE_THREADS = 16
-# The most that gunicorn allows, short of no limit at all.
-MAX_REQUEST_LINE = 8190
 
 
 def gunicorn_options(settings: Settings) -> dict[str, Any]:

@@ -9,10 +9,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from gunicorn.http import wsgi
-from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
 from gunicorn.workers.gthread import ThreadWorker
 
-from webapp.web.errors import RequestError, explain
+from webapp.web.errors import explain
 from webapp.web.service import service_of
 
 
@@ -50,7 +49,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self, req: object, client: socket.socket, addr: object, exc: Exception
     ) -> None:
         """A request that never reaches Flask gets the JSON shape too, in place of HTML."""
-        refusal = explain_unreadable(exc, self.cfg.limit_request_line)
+        refusal = explain(exc)
         body = json.dumps(refusal.reply)
         with suppress(OSError):
             client.sendall(
@@ -58,14 +57,3 @@ class Worker(ThreadWorker):  # type: ignore[misc]
                 "Connection: close\r\nContent-Type: application/json\r\n"
                 f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
             )
-
-
-def explain_unreadable(error: Exception, line_limit: int) -> RequestError:
-    if isinstance(error, LimitRequestLine):
-        message = f"the address is over the limit of {line_limit:,} bytes: send text in the body"
-        return RequestError(message, 414, "too_long")
-    if isinstance(error, LimitRequestHeaders):
-        return RequestError("the headers are too many or too long", 431, "too_long")
-    if isinstance(error, ParseException | OSError):
-        return RequestError("the request is not valid HTTP")
-    return explain(error)
