@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from webapp.inference.alignment import aligning_heads
-from webapp.inference.runtime import Runtime
+from webapp.inference.runtime import Runtime, Shapes
 from webapp.inference.search import Search
 from webapp.store.manifest import Manifest
 
@@ -20,7 +20,9 @@ SOURCE_STEP = 8
 
 
 class Batch:
-    def __init__(self, runtime: Runtime, manifest: Manifest) -> None:
+    def __init__(self, runtime: Runtime, manifest: Manifest, capacity: int | None = None) -> None:
+        """`capacity` bounds a step's cache slots and source tokens, over all its rows."""
+        self._capacity = capacity
         self._runtime = runtime
         self._config = config = manifest.architecture
         self._beams = manifest.decoding.beam_size
@@ -34,10 +36,13 @@ class Batch:
         self._slots = self._source_tokens = 0
 
     def encode(self, search: Search) -> None:
-        search.memory = self._runtime.encode(search.source)
+        search.remember_source(self._runtime.encode(search.source))
 
     def step(self, searches: Sequence[Search]) -> None:
-        """Advance each of these encoded searches by one token."""
+        """Advance these encoded searches by one token. The last wait if there is no room."""
+        searches = list(searches)
+        while len(searches) > 1 and not self._has_room(searches):
+            searches.pop()
         places = self._arrange(searches)
         self._write_beams(places)
         probabilities, written, attention = self._runtime.step()
@@ -62,6 +67,19 @@ class Batch:
             for index, heads in enumerate(self._halves):
                 self._runtime.input(f"past_{index}")[at_rows, :, at_slots] = values[:, heads]
 
+    def reserve(self, rows: int, source_tokens: int) -> None:
+        """Run once at full size, so that the runtime takes its memory now and in one piece."""
+        assert self._capacity is not None
+        self._runtime.encode(np.zeros(source_tokens, np.int32))
+        half = self._capacity // rows // 2
+        for name in self._resize(rows, half, half):
+            self._runtime.input(name)[:] = name in ("visible", "source_mask")
+        self._runtime.step()
+
+    def _has_room(self, searches: Sequence[Search]) -> bool:
+        rows = sum(rows_needed(search, self._beams) for search in searches)
+        return self._capacity is None or rows * sum(padded_sizes(searches)) <= self._capacity
+
     def _arrange(self, searches: Sequence[Search]) -> dict[Search, range]:
         """Give each search its rows. One wider than the runtime's beam takes several."""
         staying = {search: row for row, search in enumerate(self._rows) if search in searches}
@@ -74,11 +92,10 @@ class Batch:
             places[search] = range(len(rows), len(rows) + rows_needed(search, self._beams))
             rows += [search] * len(places[search])
 
-        slots = round_up(max(len(search.slot_positions) for search in order), SLOT_STEP)
-        source_tokens = round_up(max(len(search.source) for search in order), SOURCE_STEP)
+        slots, source_tokens = padded_sizes(searches)
         before = self._rows
         if (len(rows), slots, source_tokens) != (len(before), self._slots, self._source_tokens):
-            self.resize(len(rows), slots, source_tokens)
+            self._resize(len(rows), slots, source_tokens)
             before = []
         for row, search in enumerate(rows):
             if not before or before[row] is not search:
@@ -86,7 +103,7 @@ class Batch:
         self._rows = rows
         return places
 
-    def resize(self, rows: int, slots: int, source_tokens: int) -> None:
+    def _resize(self, rows: int, slots: int, source_tokens: int) -> Shapes:
         self._rows, self._slots, self._source_tokens = [], slots, source_tokens
         shapes: dict[str, tuple[int, ...]] = {
             "tokens": (rows, self._beams),
@@ -100,6 +117,7 @@ class Batch:
             shapes[f"past_{index}"] = (rows, heads, slots, size)
             shapes[f"memory_{index}"] = (rows, heads, source_tokens, size)
         self._runtime.resize(shapes)
+        return shapes
 
     def _write_caches(self, row: int, search: Search) -> None:
         assert search.memory is not None
@@ -139,6 +157,13 @@ class Batch:
 
 def rows_needed(search: Search, beams_in_row: int) -> int:
     return -(-search.width // beams_in_row)
+
+
+def padded_sizes(searches: Sequence[Search]) -> tuple[int, int]:
+    return (
+        round_up(max(len(search.slot_positions) for search in searches), SLOT_STEP),
+        round_up(max(len(search.source) for search in searches), SOURCE_STEP),
+    )
 
 
 def round_up(size: int, step: int) -> int:

@@ -24,7 +24,9 @@ RuntimeName = Literal["litert", "keras"]
 # Each lane holds a copy of the weights, so further cores go to threads within a lane.
 MOST_LANES = 4
 # In int8 a core gains little from more sentences, and they would cost memory and delay.
-LIMITS = {"litert": BatchLimits(8, 384), "keras": BatchLimits(32, 2048)}
+LIMITS = {"litert": BatchLimits(8, 320), "keras": BatchLimits(32, 2048)}
+# A row's cache slots and source tokens together, for each source token of a full batch.
+CACHE_RATIO = 3
 
 logger = logging.getLogger(__name__)
 
@@ -126,7 +128,16 @@ class Engine:
         folder = compile_anywhere(stored, self._cache_folder)
         lanes = self._process.scheduler.lanes
         threads = max(1, self._cores() // lanes)
-        return Lanes(lambda: Batch(LiteRTRuntime(folder, threads), stored.manifest), lanes)
+        limits, manifest = LIMITS["litert"], stored.manifest
+
+        def open_batch() -> Batch:
+            runtime = LiteRTRuntime(folder, threads)
+            batch = Batch(runtime, manifest, CACHE_RATIO * limits.source_tokens)
+            longest = len(stored.tokenizer.encode_source("")) + manifest.decoding.max_source_tokens
+            batch.reserve(limits.sentences, longest)
+            return batch
+
+        return Lanes(open_batch, lanes)
 
     def _open_keras(self, stored: StoredModel) -> Lanes:
         from webapp.inference.keras_runtime import KerasRuntime, limit_threads

@@ -1,5 +1,10 @@
 """Run a converted network in int8, with no TensorFlow."""
 
+import ctypes
+import mmap
+import os
+import sys
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +13,24 @@ from numpy.typing import NDArray
 
 from webapp.inference.runtime import Floats, Integers, Shapes, StepOutputs, encoder_inputs
 
+LIBC = ctypes.CDLL(None)
+OPENING = threading.Lock()
+os.register_at_fork(
+    before=OPENING.acquire, after_in_parent=OPENING.release, after_in_child=OPENING.release
+)
+
 
 class Graph:
     """One converted function, whose inputs and outputs are used in place."""
 
     def __init__(self, path: Path, threads: int) -> None:
-        self.interpreter = Interpreter(model_path=str(path), num_threads=threads)
+        # Another graph's mapping may be gone, and its addresses reused, while this one lives.
+        with OPENING:
+            others = mappings_of(path)
+            self.interpreter = Interpreter(model_path=str(path), num_threads=threads)
+            self._mappings = mappings_of(path) - others
         self.interpreter.allocate_tensors()
+        self.release_pages()
         signature = self.interpreter.get_signature_runner()
         details = signature.get_input_details() | signature.get_output_details()
         self._indices = {name: tensor["index"] for name, tensor in details.items()}
@@ -29,6 +45,14 @@ class Graph:
             self.interpreter.resize_tensor_input(self._indices[name], shape)
         self.interpreter.allocate_tensors()
 
+    def release_pages(self) -> None:
+        """Give back the file's pages, which return by themselves if they are read again.
+
+        XNNPACK has repacked the matrices, so only a few rows of the embeddings ever will be.
+        """
+        for start, end in self._mappings:
+            LIBC.madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)
+
 
 class LiteRTRuntime:
     def __init__(self, folder: Path, threads: int) -> None:
@@ -41,7 +65,8 @@ class LiteRTRuntime:
         for name, array in inputs.items():
             self._encoder[name][:] = array
         self._encoder.interpreter.invoke()
-        memory: Floats = self._encoder["memory"][0].copy()
+        self._encoder.release_pages()
+        memory: Floats = self._encoder["memory"][0]
         return memory
 
     def resize(self, shapes: Shapes) -> None:
@@ -53,3 +78,13 @@ class LiteRTRuntime:
     def step(self) -> StepOutputs:
         self._decoder.interpreter.invoke()
         return StepOutputs(*(self._decoder[name] for name in StepOutputs._fields))
+
+
+def mappings_of(path: Path) -> set[tuple[int, int]]:
+    """Where the file is mapped, read-only, in this process."""
+    if sys.platform != "linux":
+        return set()
+    name = b" " + bytes(path.resolve())
+    lines = Path("/proc/self/maps").read_bytes().splitlines()
+    ranges = [line.split()[0].split(b"-") for line in lines if line.endswith(name)]
+    return {(int(start, 16), int(end, 16)) for start, end in ranges}

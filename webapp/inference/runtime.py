@@ -28,7 +28,7 @@ class Runtime(Protocol):
     """For one thread at a time. Its arrays are borrowed: let go of them before the next call."""
 
     def encode(self, source: Integers) -> Floats:
-        """One sentence's tokens, [S], to its memory, [2LH, S, D], which is the caller's to keep."""
+        """One sentence's tokens, [S], to its memory, [2LH, S, D]."""
 
     def resize(self, shapes: Shapes) -> None:
         """Give the step's inputs these shapes and undefined contents."""

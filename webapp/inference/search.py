@@ -5,6 +5,7 @@ L decoder layers, H heads, D head size.
 """
 
 import math
+import mmap
 from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -15,7 +16,6 @@ from webapp.inference.interface import SearchOptions
 from webapp.inference.runtime import Floats
 from webapp.store.manifest import Manifest
 
-CACHE_GROWTH = 32
 NO_CACHE = np.empty((0, 0, 0), np.float32)
 
 
@@ -64,6 +64,12 @@ class Search:
         """Best first. Any that ended beats any that ran on to the limit."""
         cut_off = self.beams if self.length == self.limit else []
         return [*self._finished, *map(self._candidate, cut_off)][: self.width]
+
+    def remember_source(self, memory: Floats) -> None:
+        heads, _, size = memory.shape
+        self.memory = own_pages(memory.shape)
+        self.memory[:] = memory
+        self.past = own_pages((self.limit * self.width, heads, size))
 
     def advance(self, probabilities: Floats, written: Floats, attention: Floats) -> list[int]:
         """Extend the beams by a token, and return the cache slots that were written.
@@ -127,9 +133,6 @@ class Search:
         for parent in parents:
             slots[parent] = slot = (~taken & (taken + 1)).bit_length() - 1
             taken |= 1 << slot
-            if slot == len(self.past):
-                more = np.empty((CACHE_GROWTH, *written.shape[1:]), np.float32)
-                self.past = np.concatenate([self.past, more]) if slot else more
             self.past[slot] = written[parent]
             self.slot_positions[slot : slot + 1] = [self.length - 1]
         return slots
@@ -155,6 +158,12 @@ class Search:
             last.token == self._end_id,
             np.array(attention[::-1], np.float32),
         )
+
+
+def own_pages(shape: tuple[int, ...]) -> Floats:
+    """Memory that costs only as it is written and goes back whole, where a heap would fragment."""
+    pages = mmap.mmap(-1, math.prod(shape) * 4, flags=mmap.MAP_PRIVATE)
+    return np.frombuffer(pages, np.float32).reshape(shape)
 
 
 def length_limit(source_tokens: int) -> int:
