@@ -57,6 +57,7 @@ CASES = [
     ("a.txt", bytes(range(256)), "not text"),
     ("a.srt", b"WEBVTT\n\n", "misnamed: it is WebVTT"),
     ("a.srt", b"Hello", "not SubRip subtitles"),
+    ("a.srt", b"1" * 100_000, "30 digits"),
     ("a.po", b"<html>", "not a gettext catalogue"),
     ("a.po", b'msgid "a"\n', "damaged"),
     ("a.docx", WORD[:-200], "damaged"),
@@ -96,6 +97,12 @@ def test_default_limits(name, data, limit):
 
 def test_limit_itself_is_allowed():
     assert DocumentJob("a.docx", WORD, "fr", Limits(len(WORD), characters=5)).text == "Hello"
+
+
+def test_formatting_that_would_multiply_is_refused():
+    data = sample.paragraphs(sample.raw_run("<w:t>a</w:t><w:tab/>" * 4000, "<w:b/>" * 4000))
+    with pytest.raises(TooLargeError, match="200 MB"):
+        DocumentJob("a.docx", data, "fr", Limits())
 
 
 def test_endless_empty_elements_are_refused():

@@ -108,3 +108,15 @@ def test_access_keys(source, passage, translation, expected):
     document = opened("a.po", f'msgid "{source}"\nmsgstr ""\n'.encode())
     assert document.passages == [passage]
     assert polib.pofile(document.save([translation], "en").decode())[0].msgstr == expected
+
+
+@pytest.mark.parametrize(
+    ("with_one", "expected"),
+    [("1 livre de %2$s", "%1$d livre de %2$s"), ("Un livre de %2$s", "%1$d livres de %2$s")],
+)
+def test_singular_agrees_with_one_but_never_loses_its_placeholder(with_one, expected):
+    text = 'msgid "%1$d book by %2$s"\nmsgid_plural "%1$d books"\nmsgstr[0] ""\nmsgstr[1] "x"\n'
+    document = opened("a.po", text.encode())
+    assert document.passages == ["%1$d book by %2$s", "1 book by %2$s"]
+    result = document.save(["%1$d livres de %2$s", with_one], "en")
+    assert polib.pofile(result.decode())[0].msgstr_plural == {0: expected, 1: "x"}

@@ -66,6 +66,7 @@ META = '<meta charset="utf-8"/>'
         ("<!doctype html><p>Hi", f'<!doctype html><html lang="fr">{META}<p>Hi'),
         ("<HTML><HEAD></HEAD>Hi", f'<html lang="fr"><HEAD>{META}</HEAD>Hi'),
         ("<html dir=ltr><meta charset=latin1>", '<html dir="ltr" lang="fr"><meta charset="utf-8">'),
+        ("<![<![>Hi", f'<html lang="fr">{META}<![<![>Hi'),
         ("<!-- <html> -->\n<html>Hi", f'<!-- <html> -->\n<html lang="fr">{META}Hi'),
         (
             '<?xml version="1.0" encoding="ISO-8859-1"?><html xml:lang="en">Hi',

@@ -112,6 +112,14 @@ def test_bookmark_and_link_field_move_with_their_words():
     ]
 
 
+def test_deleted_word_stays_after_its_space():
+    deleted = (
+        f'<w:del w:id="1" {sample.CHANGE}>{sample.raw_run("<w:delText>a</w:delText>")}</w:del>'
+    )
+    root = body(run("Closed ") + deleted + run("today"), 'Fermé<span id="1"></span> ce jour')
+    assert order(root) == ["Fermé ", "delText", "ce jour"]
+
+
 def test_computed_field_over_several_paragraphs_is_left_alone():
     data = sample.paragraphs(
         run("See ") + field_start("BIBLIOGRAPHY") + run("First Book"),

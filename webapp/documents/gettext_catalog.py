@@ -14,6 +14,7 @@ from babel.messages.plurals import get_plural
 
 from webapp.documents.contents import decode, split_line_end
 from webapp.documents.document import DocumentError, Limits, Markup
+from webapp.documents.gettext_message import Message
 
 # An entry's translation: its msgstr lines and the strings that continue them.
 _MSGSTR = re.compile(r'^([ \t]*msgstr.*(?:\n\s*+(?:"|msgstr).*)*)', re.MULTILINE)
@@ -22,11 +23,9 @@ _AFTER_COMMENTS = re.compile(r"^(?=[ \t]*(?:#\||msgctxt|msgid))", re.MULTILINE)
 _HEADER_ID = re.compile(r'^[ \t]*msgid\s+""\s*\Z', re.MULTILINE)
 _CONTEXT = re.compile(r"^[ \t]*msgctxt", re.MULTILINE)
 _PLURAL_COUNT = re.compile(r"nplurals\s*=\s*([1-9])\b")
-# The mark before a menu item's access key: "&File", "E&xit" or "_Open", but not "R&D" or "&amp;".
-_ACCESS_KEY = re.compile(
-    r"(?P<before>(?:[^&_\n]{0,40} )?(?:[A-Za-z][a-z]{0,20}(?=&[a-z]))?)"
-    r"(?P<mark>[&_])(?!\w+;)(?P<after>[A-Za-z][^&_\n=]{0,40})"
-)
+
+Forms = dict[str, str | Message]
+"""Under each of an entry's keywords, its translation or else the message to translate."""
 
 
 class Catalog:
@@ -48,26 +47,23 @@ class Catalog:
         entries = [entry for entry in catalog if not entry.obsolete]
         if len(places) != len(entries):
             raise DocumentError("the file is damaged: each msgid needs exactly one msgstr")
-        self._empty = [
-            (at, entry)
-            for at, entry in zip(places, entries, strict=True)
-            if not all(translation for _, translation in self._forms(entry).values())
-        ]
+        every = ((at, e, self._forms(e)) for at, e in zip(places, entries, strict=True))
+        self._unfinished = [(at, e, forms) for at, e, forms in every if _missing(forms)]
         self.passages = [
-            _without_access_key(source)
-            for _, entry in self._empty
-            for source, translation in self._forms(entry).values()
-            if not translation
+            passage
+            for *_, forms in self._unfinished
+            for message in _missing(forms)
+            for passage in message.passages
         ]
 
     def save(self, translations: Sequence[str], source: str) -> bytes:
         pieces, results = self._pieces, iter(translations)
-        for at, entry in self._empty:
+        for at, entry, forms in self._unfinished:
             if not entry.fuzzy:
                 pieces[at] = _mark_fuzzy(pieces[at])
             pieces[at + 1] = "\n".join(
-                _field(keyword, translation or _with_access_key(next(results), source))
-                for keyword, (source, translation) in self._forms(entry).items()
+                _field(keyword, form if isinstance(form, str) else form.translation(results))
+                for keyword, form in forms.items()
             )
         header = _field("msgstr", "".join(f"{k}: {v}\n" for k, v in self._header.items()))
         if self._header_place is None:
@@ -76,17 +72,18 @@ class Catalog:
             pieces[self._header_place + 1] = header
         return "".join(pieces).replace("\n", self._line_end).encode()
 
-    def _forms(self, entry: polib.POEntry) -> dict[str, tuple[str, str]]:
-        """The source and the present translation under each of an entry's keywords."""
+    def _forms(self, entry: polib.POEntry) -> Forms:
         if not entry.msgid_plural:
-            return {"msgstr": (entry.msgid, entry.msgstr)}
+            return {"msgstr": entry.msgstr or Message(entry.msgid)}
         present = entry.msgstr_plural
         forms = sorted({*range(self._plural_count), *filter(present.get, present)})
-        singular = entry.msgid if self._plural_count > 1 else entry.msgid_plural
-        return {
-            f"msgstr[{form}]": (entry.msgid_plural if form else singular, present.get(form, ""))
-            for form in forms
-        }
+        plural = Message(entry.msgid_plural)
+        first = Message(entry.msgid, is_singular=True) if self._plural_count > 1 else plural
+        return {f"msgstr[{n}]": present.get(n) or (plural if n else first) for n in forms}
+
+
+def _missing(forms: Forms) -> list[Message]:
+    return [form for form in forms.values() if isinstance(form, Message)]
 
 
 def _parse(text: str) -> polib.POFile:
@@ -132,24 +129,6 @@ def _plural_forms(language: str) -> str:
     if rule.num_plurals == 3 and len({form(n) for n in range(200)}) == 2:
         return f"nplurals=2; plural=({'n > 1' if form(0) == form(1) else 'n != 1'});"
     return rule.plural_forms
-
-
-def _without_access_key(source: str) -> str:
-    """The mark would make its word pass for an identifier."""
-    found = _ACCESS_KEY.fullmatch(source)
-    return found["before"] + found["after"] if found else source
-
-
-def _with_access_key(translation: str, source: str) -> str:
-    """On the same letter if the translation has it, or else on the first, outside placeholders."""
-    found = _ACCESS_KEY.fullmatch(source)
-    if not found:
-        return translation
-    plain = re.finditer(r"[%{<$]\S*|([A-Za-z])", translation)
-    letters = [letter for letter in plain if letter[1]]
-    same = [letter for letter in letters if letter[1].lower() == found["after"][0].lower()]
-    at = (same or letters)[0].start() if letters else 0
-    return translation[:at] + found["mark"] + translation[at:]
 
 
 def _mark_fuzzy(lead: str) -> str:

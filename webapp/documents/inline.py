@@ -40,6 +40,9 @@ class Role(Enum):
     BREAK = '<br id="{}">'
 
 
+_MARK = Role.MARK.value.format(r"\d+")
+
+
 @dataclass(eq=False)
 class Fixed:
     """Elements that move with the sentence, but are never changed."""
@@ -144,8 +147,15 @@ class Passage:
 
     def replace(self, translation: str, make_run: MakeRun) -> None:
         if translation != self.html:
-            content = _Builder(self._tags, self._style, make_run).build(translation)
+            content = _Builder(self._tags, self._style, make_run).build(self._respaced(translation))
             _replace_content(self.paragraph, [*self._before, *content, *self._after])
+
+    def _respaced(self, translation: str) -> str:
+        """A mark comes back against the word before it, even if there was a space between."""
+        spaced = set(re.findall(rf" ({_MARK})", self.html))
+        return re.sub(
+            rf"(?<! )({_MARK}) ", lambda m: f" {m[1]}" if m[1] in spaced else m[0], translation
+        )
 
     def _write(self, nodes: Sequence[Node], outer: Style) -> tuple[Style, str]:
         base = _commonest((node for node in nodes if isinstance(node, Text)), outer)

@@ -3,11 +3,12 @@
 import copy
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from xml.parsers import expat
 
 from babel.core import get_global
+from lxml.etree import _Element as Element
 
 from webapp.documents.contents import ZIP, describe, misnamed, password_protected
 from webapp.documents.document import MEGABYTE, DocumentError, Limits, TooLargeError
@@ -41,6 +42,26 @@ def opening(data: bytes, limits: Limits, *, folder: str, kind: str) -> Iterator[
     # A damaged file can raise nearly anything in these libraries, with its text in the message.
     except Exception:  # noqa: BLE001
         raise DocumentError(f"the file is damaged: it cannot be read as {kind}") from None
+
+
+def check_formatting(paragraphs: Iterable[Element], limits: Limits) -> None:
+    """Any piece of a paragraph may get a copy of its bulkiest formatting, which must fit too."""
+    size = 0
+    for paragraph in paragraphs:
+        pieces = sum(max(1, len(run) - 1) for run in paragraph.iter("{*}r"))
+        size += pieces * max(map(_bulk, paragraph.iter("{*}rPr")), default=0)
+        limits.check_unpacked(size)
+
+
+def _bulk(properties: Element) -> int:
+    """Roughly its bytes as XML."""
+    return sum(
+        10
+        + len(element.text or "")
+        + len(element.tail or "")
+        + sum(5 + len(v) for v in element.values())
+        for element in properties.iter()
+    )
 
 
 def proofing_language(language: str) -> str:

@@ -21,7 +21,7 @@ from webapp.documents.inline import (
     has_words,
     style_of,
 )
-from webapp.documents.package import opening, proofing_language
+from webapp.documents.package import check_formatting, opening, proofing_language
 
 _UNSEEN = frozenset({"lang", "altLang", "dirty", "err", "noProof", "smtClean", "smtId"})
 
@@ -33,6 +33,7 @@ class Presentation:
         with opening(data, limits, folder="ppt/", kind="a PowerPoint presentation"):
             self._presentation = pptx.Presentation(io.BytesIO(data))
             paragraphs = list(self._paragraphs())
+        check_formatting(paragraphs, limits)
         self._language = proofing_language(target)
         self._passages = [
             Passage(paragraph, nodes)

@@ -46,10 +46,14 @@ class Subtitles:
 def _parse(text: str) -> list[srt.Subtitle]:
     if text.startswith("WEBVTT"):
         raise DocumentError("the file is misnamed: it is WebVTT, not SubRip subtitles")
-    # Stray white space hides a cue's number from the parser, and long runs of it are slow.
+    # Stray white space hides a cue's number from the parser.
     tidy = "\n".join(" ".join(filter(None, line.strip().split(" "))) for line in text.split("\n"))
+    tidy = re.sub(r"\n{3,}", "\n\n", tidy).strip()
+    # The parser's time grows with the cube of such a run.
+    if re.search(r"\d{30}|\s{30}", tidy):
+        raise DocumentError("the file is damaged: it has 30 digits or tabs in a row")
     try:
-        cues = list(srt.parse(re.sub(r"\n{3,}", "\n\n", tidy).strip()))
+        cues = list(srt.parse(tidy))
     except (srt.SRTParseError, srt.TimestampParseError, OverflowError, ValueError):
         raise DocumentError(
             "the file is not SubRip subtitles: each cue starts with a number, "

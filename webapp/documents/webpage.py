@@ -1,18 +1,19 @@
 """Web pages (.html). The translator handles the markup, and this declares language and encoding."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
-from html.parser import HTMLParser
+
+from turbohtml import TokenType
 
 from webapp.documents.contents import decode
 from webapp.documents.document import Limits, Markup
-from webapp.translation.html_parts import VOID
+from webapp.translation.html_parts import Part, html_parts
 
 _EMBEDDED_FILE = re.compile(r";base64,[A-Za-z0-9+/=]+")
 _XML_ENCODING = re.compile(r"""\A(\s*<\?xml[^<>]*?encoding=["'])[^"'<>]*""")
 
-Attributes = dict[str, str | None]
+Edit = tuple[int, int, str]
 
 
 class WebPage:
@@ -26,85 +27,61 @@ class WebPage:
 
     def save(self, translations: Sequence[str], source: str) -> bytes:
         page = _XML_ENCODING.sub(r"\1UTF-8", translations[0])
-        return _Declarations(page, source, self._target).rewritten().encode()
-
-
-class _Declarations(HTMLParser):
-    """Edits the tags that declare a language or an encoding, and copies all else as it stands."""
-
-    def __init__(self, page: str, source: str, target: str) -> None:
-        super().__init__()
-        self._page, self._source, self._target = page, source, target
-        self._line_starts = [0, *(match.end() for match in re.finditer("\n", page))]
-        self._edits: list[tuple[int, int, str]] = []
-        self._ends: dict[str, int] = {}
-        """Where the doctype and the first of each start tag end."""
-        self._declares_encoding = False
-        self._untranslated: list[str] = []
-        """The open element that is not translated, and any of its own kind inside it."""
-
-    def rewritten(self) -> str:
-        self.feed(self._page)
-        top = self._ends.get("doctype", 0)
-        if "html" not in self._ends:
-            self._edits.append((top, top, f'<html lang="{escape(self._target)}">'))
-        if not self._declares_encoding:
-            head = self._ends.get("head", self._ends.get("html", top))
-            self._edits.append((head, head, '<meta charset="utf-8"/>'))
+        # The translator has already held it to the limit on depth.
+        parts = html_parts(page, len(page))
+        edits = [*self._additions(parts), *self._changes(page, parts, source)]
         pieces, copied = [], 0
-        for start, end, replacement in sorted(self._edits, key=lambda edit: edit[:2]):
-            pieces += [self._page[copied:start], replacement]
+        for start, end, replacement in sorted(edits, key=lambda edit: edit[:2]):
+            pieces += [page[copied:start], replacement]
             copied = end
-        return "".join(pieces) + self._page[copied:]
+        return ("".join(pieces) + page[copied:]).encode()
 
-    def handle_decl(self, decl: str) -> None:
-        self._ends.setdefault("doctype", self._page.index(">", self._offset()) + 1)
+    def _additions(self, parts: list[Part]) -> Iterator[Edit]:
+        tags = [part for part in parts if part.type is TokenType.START_TAG]
+        ends = {tag.text: tag.end for tag in reversed(tags)}
+        top = next((part.end for part in parts if part.type is TokenType.DOCTYPE), 0)
+        if "html" not in ends:
+            yield top, top, f'<html lang="{escape(self._target)}">'
+        if not any(map(_encoding, tags)):
+            head = ends.get("head", ends.get("html", top))
+            yield head, head, '<meta charset="utf-8"/>'
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        start, original = self._offset(), self.get_starttag_text() or ""
-        self._ends.setdefault(tag, start + len(original))
-        before = dict(attrs)
-        inside = self._untranslated
-        if tag not in VOID and (tag == inside[0] if inside else _refuses_translation(before)):
-            inside.append(tag)
-        after = before | self._language(tag, before) | (self._meta(before) if tag == "meta" else {})
-        if after != before:
-            written = (n if v is None else f'{n}="{escape(v)}"' for n, v in after.items())
-            close = "/>" if original.endswith("/>") else ">"
-            self._edits.append((start, start + len(original), f"<{tag} {' '.join(written)}{close}"))
-
-    def handle_endtag(self, tag: str) -> None:
-        if self._untranslated[-1:] == [tag]:
-            self._untranslated.pop()
-
-    def _offset(self) -> int:
-        line, column = self.getpos()
-        return self._line_starts[line - 1] + column
-
-    def _language(self, tag: str, attributes: Attributes) -> Attributes:
-        declared = [name for name in ("lang", "xml:lang") if name in attributes]
-        if self._untranslated:
-            return {}
-        if tag == "html":
-            return dict.fromkeys(["lang", *declared], self._target)
-        # Word repeats the language on the body and on spans, which would outrank the page's own.
-        return {
-            name: self._target
-            for name in declared
-            if (attributes[name] or "").lower().partition("-")[0] == self._source
-        }
-
-    def _meta(self, attributes: Attributes) -> Attributes:
-        header = (attributes.get("http-equiv") or "").lower()
-        if "charset" in attributes:
-            self._declares_encoding = True
-            return {"charset": "utf-8"}
-        if header == "content-type":
-            self._declares_encoding = True
-            return {"content": "text/html; charset=utf-8"}
-        return {"content": self._target} if header == "content-language" else {}
+    def _changes(self, page: str, parts: list[Part], source: str) -> Iterator[Edit]:
+        last_untranslated = -1
+        for index, tag in enumerate(parts):
+            if tag.type is not TokenType.START_TAG:
+                continue
+            if refuses_translation(tag):
+                last_untranslated = max(last_untranslated, tag.last or index)
+            languages = _languages(tag, source) if index > last_untranslated else []
+            wanted = tag.attributes | dict.fromkeys(languages, self._target) | _encoding(tag)
+            if wanted != tag.attributes:
+                written = " ".join(f'{name}="{escape(value)}"' for name, value in wanted.items())
+                close = "/>" if page.endswith("/>", 0, tag.end) else ">"
+                yield tag.start, tag.end, f"<{tag.text} {written}{close}"
 
 
-def _refuses_translation(attributes: Attributes) -> bool:
-    classes = (attributes.get("class") or "").split()
-    return (attributes.get("translate") or "").lower() == "no" or "notranslate" in classes
+def _languages(tag: Part, source: str) -> list[str]:
+    """The attributes that should name the new language."""
+    declared = [name for name in ("lang", "xml:lang") if name in tag.attributes]
+    if tag.text == "html":
+        return ["lang", *declared]
+    if _header(tag) == "content-language":
+        return ["content"]
+    # Word repeats the language on the body and on spans, which would outrank the page's own.
+    return [name for name in declared if tag.attributes[name].lower().split("-")[0] == source]
+
+
+def _encoding(tag: Part) -> dict[str, str]:
+    if tag.text == "meta" and "charset" in tag.attributes:
+        return {"charset": "utf-8"}
+    return {"content": "text/html; charset=utf-8"} if _header(tag) == "content-type" else {}
+
+
+def _header(tag: Part) -> str:
+    return tag.attributes.get("http-equiv", "").lower()
+
+
+def refuses_translation(tag: Part) -> bool:
+    classes = tag.attributes.get("class", "").split()
+    return tag.attributes.get("translate", "").lower() == "no" or "notranslate" in classes

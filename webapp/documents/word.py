@@ -3,7 +3,7 @@
 import copy
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import docx
 from docx.opc.constants import CONTENT_TYPE
@@ -14,7 +14,7 @@ from lxml.etree import _Element as Element
 
 from webapp.documents.document import DocumentError, Limits, Markup
 from webapp.documents.inline import Passage, Style, has_words
-from webapp.documents.package import opening, proofing_language
+from webapp.documents.package import check_formatting, opening, proofing_language
 from webapp.documents.word_runs import NO_BREAK_HYPHEN, RunReader
 
 _STORIES = (
@@ -41,14 +41,13 @@ class WordDocument:
         with opening(data, limits, folder="word/", kind="a Word document"):
             self._document = _open(data)
         self._language = proofing_language(target)
-        self._passages: list[Passage] = []
-        for part in self._document.part.package.iter_parts():
-            if isinstance(part, XmlPart) and part.content_type in _STORIES:
-                reader = RunReader(part.element)
-                # This finds the paragraphs of tables and text boxes too.
-                for paragraph in part.element.iter(qn("w:p")):
-                    if has_words(nodes := reader.nodes(paragraph)):
-                        self._passages.append(Passage(paragraph, nodes))
+        stories = [
+            part.element
+            for part in self._document.part.package.iter_parts()
+            if isinstance(part, XmlPart) and part.content_type in _STORIES
+        ]
+        check_formatting((p for story in stories for p in story.iter(qn("w:p"))), limits)
+        self._passages = [passage for story in stories for passage in _passages(story)]
         self.passages = [passage.html for passage in self._passages]
 
     def save(self, translations: Sequence[str], source: str) -> bytes:
@@ -73,6 +72,14 @@ def _open(data: bytes) -> "docx.document.Document":
                 "the file is misnamed: it is a Word template or has macros, so save it as .docx"
             ) from None
         raise
+
+
+def _passages(story: Element) -> Iterator[Passage]:
+    """Those of tables and text boxes too."""
+    reader = RunReader(story)
+    for paragraph in story.iter(qn("w:p")):
+        if has_words(nodes := reader.nodes(paragraph)):
+            yield Passage(paragraph, nodes)
 
 
 def _make_run(text: str, style: Style) -> Element:

@@ -18,13 +18,13 @@ from webapp.documents.document import MEGABYTE, Limits, TooLargeError
 from webapp.documents.job import DocumentJob, Steps, TranslatedFile
 from webapp.inference.interface import BusyError
 from webapp.settings import Settings
-from webapp.web.admission import admit
+from webapp.web.admission import admit, check_client
 from webapp.web.errors import RequestError
 from webapp.web.fields import read_fields
 from webapp.web.languages import source_languages
 from webapp.web.openapi import documented
 from webapp.web.schemas import DOCUMENTED, OptionFields, TranslateRequest
-from webapp.web.service import request_scope, service, service_of
+from webapp.web.service import request_scope, service
 from webapp.web.streaming import stream_response, wants_stream
 
 # The other fields share the body with the file.
@@ -68,7 +68,7 @@ class FileDoneLine(TypedDict):
 @blueprint.record_once
 def make_places(state: BlueprintSetupState) -> None:
     """An open document takes far more memory than a text, so there are fewer places."""
-    settings = service_of(state.app).settings
+    settings = state.app.extensions["enface"].settings
     state.app.extensions["document_places"] = threading.Semaphore(settings.max_concurrent_documents)
 
 
@@ -89,7 +89,9 @@ def translate_document() -> Response:
         raise RequestError(str(error), 413, "too_long") from None
     if wants_stream():
         return stream_response(stream_lines(steps))
-    (file,) = (step for step in steps if isinstance(step, TranslatedFile))
+    with closing(steps):
+        while not isinstance(file := next(steps), TranslatedFile):
+            check_client()
     response = send_file(
         io.BytesIO(file.data), file.media_type, as_attachment=True, download_name=file.name
     )
