@@ -84,6 +84,8 @@ class Settings(BaseModel):
     """The port to listen on. 0 picks a free one."""
     access_log: bool = False
     """Write a line to standard output for each request, without its query string."""
+    client_timeout_seconds: PositiveInt = 60
+    """How long a client may stall, sending its request or reading the reply."""
     shutdown_seconds: PositiveInt = 300
     """How long requests in flight have to finish after SIGTERM."""
 

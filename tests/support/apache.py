@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.nginx import PREFIX, edited, replica_ports
-from tests.support.server import free_port, is_listening, require, run_process
+from tests.support.server import free_ports, is_listening, missing, require, run_process
 from webapp.resources import ROOT
 
+MODULE_FILE = "/usr/lib/apache2/modules/mod_{}.so"
 DEBIAN_DEFAULTS = "mpm_event alias auth_basic authn_core authn_file authz_core authz_user deflate"
 ALSO_NEEDED = "env filter setenvif proxy slotmem_shm unique_id"
 
@@ -16,7 +17,9 @@ ALSO_NEEDED = "env filter setenvif proxy slotmem_shm unique_id"
 @contextmanager
 def run_apache(*replicas, secrets, edits=None):
     """Like `run_nginx`. It loads Debian's default modules and those that the file asks for."""
-    program, port = require("apache2"), free_port()
+    program, (port, plain_port) = require("apache2"), free_ports(2)
+    if not Path(MODULE_FILE.format("security2")).exists():
+        missing("ModSecurity for Apache")
     site = (ROOT / "deploy/apache.conf").read_text("utf-8")
     asked_for = site.partition("a2enmod")[2].partition("\n")[0]
     modules = f"{DEBIAN_DEFAULTS} {ALSO_NEEDED} {asked_for}".split()
@@ -29,16 +32,14 @@ def run_apache(*replicas, secrets, edits=None):
         counts.chmod(0o777)
         folder.chmod(0o755)
         changes = replica_ports(replicas) | {
+            r"\*:80": f"127.0.0.1:{plain_port}",
             r"\*:443": f"127.0.0.1:{port}",
             r"/var/log/apache2/\S+\.log": "logs.txt",
             r"/etc/(ssl/certs|ssl/private|apache2)/(?=intranet|enface\.ht)": f"{secrets}/",
         }
         lines = [
-            *(
-                f"LoadModule {each}_module /usr/lib/apache2/modules/mod_{each}.so"
-                for each in modules
-            ),
-            f"Listen 127.0.0.1:{port}",
+            *(f"LoadModule {each}_module {MODULE_FILE.format(each)}" for each in modules),
+            f"Listen 127.0.0.1:{port}\nListen 127.0.0.1:{plain_port}",
             f"DefaultRuntimeDir {folder}",
             "ServerName 127.0.0.1\nPidFile apache.pid\nErrorLog logs.txt",
             f"SecDataDir {counts}",
@@ -50,6 +51,7 @@ def run_apache(*replicas, secrets, edits=None):
             apache.wait_for(lambda: is_listening(port))
             apache.log_file = folder / "logs.txt"
             apache.url = f"https://127.0.0.1:{port}{PREFIX}"
+            apache.plain_url = f"http://127.0.0.1:{plain_port}{PREFIX}"
             try:
                 yield apache
             finally:

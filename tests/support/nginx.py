@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tests.support.server import free_port, is_listening, require, run_process
+from tests.support.server import free_ports, is_listening, require, run_process
 from webapp.resources import ROOT
 
 PREFIX = "/tools/mt"
@@ -47,8 +47,9 @@ def run_nginx(*replicas, strip=True, secrets=None, edits=None):
     It keeps its TLS and sign-on only when given a folder of `secrets`. Its `log` has its access
     and error logs.
     """
-    program, port = require("nginx"), free_port()
+    program, (port, plain_port) = require("nginx"), free_ports(2)
     changes = replica_ports(replicas) | {
+        r"listen 80": f"listen 127.0.0.1:{plain_port}",
         r"listen 443": f"listen 127.0.0.1:{port}",
         r"/var/log/nginx/\S+\.log": "logs.txt",
     }
@@ -69,6 +70,7 @@ def run_nginx(*replicas, strip=True, secrets=None, edits=None):
             nginx.wait_for(lambda: is_listening(port))
             nginx.log_file = folder / "logs.txt"
             nginx.url = f"{'https' if secrets else 'http'}://127.0.0.1:{port}{PREFIX}"
+            nginx.plain_url = f"http://127.0.0.1:{plain_port}{PREFIX}"
             # Without the folder, any attempt to write a request or a reply to disk fails.
             (folder / "spool").rename(folder / "out-of-reach")
             yield nginx

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -26,17 +26,21 @@ START_SECONDS = 900
 
 
 def require(program):
-    """The program's path. Without it a test is skipped, except in CI, where it fails."""
+    """The program's path."""
     path = shutil.which(program) or shutil.which(program, path="/usr/sbin:/usr/local/sbin")
-    if path is None:
-        stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-        stop(f"{program} is not installed")
-    return path
+    return path or missing(program)
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+def missing(name):
+    """Skips the test, except in CI, where it fails."""
+    stop = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
+    stop(f"{name} is not installed")
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [listener.getsockname()[1] for listener in held]
 
 
 def is_listening(port):
@@ -50,6 +54,8 @@ class Running:
     log_file: Path
     url: str = ""
     """With no slash at the end."""
+    plain_url: str = ""
+    """Where a proxy takes plain http, only to redirect it."""
 
     @property
     def log(self):

@@ -4,9 +4,11 @@ import sys
 import pytest
 import requests
 import schemathesis
+from pydantic import TypeAdapter
 
 from tests.support.echo import echo_app
-from tests.web.asking import FRENCH, HELLO
+from tests.web.asking import FRENCH, HELLO, STREAM
+from webapp.web.schemas import ChunkLine, DoneLine
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
@@ -32,6 +34,9 @@ def test_the_fullest_real_reply_fits_the_schema(server, q):
     reply = requests.post(f"{server}/translate", json=fields)
     assert set(reply.json()) == {"translatedText", "detectedLanguage", "alternatives", "sentences"}
     operation.validate_response(reply)
+    line = TypeAdapter(ChunkLine | DoneLine)
+    for text in requests.post(f"{server}/translate", json=fields, headers=STREAM).iter_lines():
+        line.validate_json(text, strict=True, extra="forbid")
 
 
 def test_the_document_states_this_servers_limits():

@@ -79,6 +79,8 @@ def test_the_proxies(run_proxy, secrets):
         signed_on(secrets) as session,
     ):
         assert plant_everywhere(session, proxy.url) >= {200, 400, 403, 429, 500}
+        plain = session.post(proxy.plain_url, params={"q": MARKER}, allow_redirects=False)
+        assert plain.headers["Location"] == "https://intranet.example.com/tools/mt/"
         running.kill()
         late = session.post(f"{proxy.url}/translate", params={"q": MARKER, "api_key": KEY})
         assert late.status_code in (502, 503)

@@ -11,7 +11,7 @@ import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.server import GUNICORN, START_SECONDS, run_echo_server, run_server
+from tests.support.server import GUNICORN, START_SECONDS, is_listening, run_echo_server, run_server
 from tests.web.asking import BONJOUR, CHUNKED_POST, HELLO, STREAM, refusal, send_raw, slow_text
 
 CAT = {"q": "The cat is black.", "source": "en", "target": "fr"}
@@ -107,6 +107,19 @@ def test_sigterm_finishes_the_requests_in_flight():
         assert "".join(chunk["text"] for chunk in chunks).count("slowly") == 5
         assert last == {"done": True}
         assert running.process.wait(60) == 0
+
+
+def test_a_stopping_server_refuses_connections_rather_than_keep_them_waiting():
+    with run_echo_server() as running:
+        fields = HELLO | {"q": slow_text(1000)}
+        with requests.post(f"{running.url}/translate", json=fields, headers=STREAM, stream=True):
+            running.process.send_signal(signal.SIGTERM)
+            running.wait_for(lambda: not is_listening(urlsplit(running.url).port), seconds=30)
+
+
+def test_a_stalled_client_is_let_go():
+    with run_echo_server(client_timeout_seconds=1) as running:
+        assert send_raw(running.url, f"{CHUNKED_POST}9\r\n{{".encode()).status == 400
 
 
 def test_overload_is_refused_and_passes():

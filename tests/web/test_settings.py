@@ -1,3 +1,4 @@
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,11 @@ from webapp.settings import SettingError, Settings, flag_name, variable_name
 def test_the_defaults_are_closed():
     settings = Settings.from_environment()
     assert (settings.host, settings.port) == ("127.0.0.1", 8000)
-    assert not (settings.trusted_proxies or settings.cors_origins or settings.frame_ancestors)
+    assert (settings.trusted_proxies, settings.cors_origins, settings.frame_ancestors) == (
+        0,
+        (),
+        (),
+    )
 
 
 def test_flags_override_variables_and_empty_variables_are_unset(monkeypatch):
@@ -89,6 +94,13 @@ def test_every_setting_but_the_keys_is_a_flag():
     shown = CliRunner().invoke(serve, ["--help"]).output
     assert [name for name in Settings.model_fields if flag_name(name) not in shown] == ["api_keys"]
     assert "--port is wrong" in str(CliRunner().invoke(serve, ["--port", "x"]).exception)
+
+
+def test_a_port_in_use_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        error = CliRunner().invoke(serve, ["--port", port]).exception
+    assert f"port {port} (Address already in use)" in str(error)
 
 
 def test_keys_are_not_printed():

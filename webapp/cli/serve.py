@@ -30,8 +30,9 @@ def setting_flags() -> list[click.Parameter]:
 @click.command(params=setting_flags())
 def serve(**flags: object) -> None:
     """Serve the page and the API. To require a key, set ENFACE_API_KEYS."""
-    from webapp.web.server import Server
+    from webapp.web.server import Server, check_address
 
     given = {name: value for name, value in flags.items() if value is not None}
     settings = Settings.from_environment(given)
+    check_address(settings)
     Server(create_app(settings), settings).run()

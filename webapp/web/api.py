@@ -93,9 +93,11 @@ def whole_reply(job: Job) -> TranslateReply:
     if fields.source == "auto":
         reply["detectedLanguage"] = like_q(job.detections)
     if fields.alternatives:
-        reply["alternatives"] = like_q([list(result.alternatives) for result in results])
+        alternatives = [list(result.alternatives) for result in results]
+        reply["alternatives"] = like_q(alternatives)
     if fields.details:
-        reply["sentences"] = like_q([sentence_details(result.sentences) for result in results])
+        sentences = [sentence_details(result.sentences) for result in results]
+        reply["sentences"] = like_q(sentences)
     return reply
 
 

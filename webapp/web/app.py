@@ -48,5 +48,5 @@ def build_app(settings: Settings, translator: Translator) -> Flask:
     app.register_error_handler(Exception, error_response)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
-    app.wsgi_app = behind_proxy(app.wsgi_app, settings)  # type: ignore[method-assign]
+    app.wsgi_app = behind_proxy(app.wsgi_app, settings)  # type: ignore[assignment]
     return app

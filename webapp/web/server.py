@@ -1,6 +1,7 @@
 """How gunicorn runs the application."""
 
 import logging
+import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
 from webapp.errors import EnfaceError
-from webapp.settings import Settings
+from webapp.settings import SettingError, Settings
 from webapp.web.errors import MAX_REQUEST_LINE
 
 # Free for /health, the page and quick refusals while every place to translate is taken.
@@ -35,6 +36,19 @@ def gunicorn_options(settings: Settings) -> dict[str, Any]:
         "on_starting": share_log,
         "when_ready": lambda arbiter: announce(arbiter, settings),
     }
+
+
+def check_address(settings: Settings) -> None:
+    """Gunicorn would take five seconds and a dozen lines to say this."""
+    host = settings.host.strip("[]")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, settings.port), family=family).close()
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise SettingError(
+            f"cannot listen on {host} port {settings.port} ({reason}): change --host or --port"
+        ) from None
 
 
 def share_log(arbiter: Arbiter) -> None:

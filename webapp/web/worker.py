@@ -3,13 +3,14 @@
 import io
 import json
 import socket
+import struct
 from contextlib import suppress
 from http import HTTPStatus
 from types import SimpleNamespace
 from typing import Any
 
 from gunicorn.http import wsgi
-from gunicorn.workers.gthread import ThreadWorker
+from gunicorn.workers.gthread import TConn, ThreadWorker
 
 from webapp.web.errors import explain
 from webapp.web.service import service_of
@@ -44,6 +45,21 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             super().run()
         finally:
             engine.close()
+
+    def enqueue_req(self, conn: TConn) -> None:
+        """Gunicorn would wait for a stalled client for ever, holding a thread and a place."""
+        timeval = struct.pack("ll", service_of(self.wsgi).settings.client_timeout_seconds, 0)
+        with suppress(OSError):
+            for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+                conn.sock.setsockopt(socket.SOL_SOCKET, option, timeval)
+        super().enqueue_req(conn)
+
+    def set_accept_enabled(self, enabled: bool) -> None:
+        """A stopping worker closes the port at once, so that a proxy turns to another replica."""
+        super().set_accept_enabled(enabled)
+        if not enabled and not self.alive:
+            for listener in self.sockets:
+                listener.close()
 
     def handle_error(
         self, req: object, client: socket.socket, addr: object, exc: Exception
