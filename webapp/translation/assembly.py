@@ -78,9 +78,9 @@ class Assembly:
         target = with_spaces(target, sentence.tokens, sentence.line_breaks)
         characters = [each for token in target for each in self._spell(token, passage)]
         # After a stray "<" or "&" in the source, a letter could start a tag or a reference.
-        if self._is_html and characters and self.source.endswith(("<", "&"), 0, sentence.start):
-            if characters[0].isalnum() or characters[0] in "/!?#":
-                characters[0] = f"&#{ord(characters[0])};"
+        is_exposed = self._is_html and self.source.endswith(("<", "&"), 0, sentence.start)
+        if is_exposed and characters and len(characters[0]) == 1:
+            characters[0] = f"&#{ord(characters[0])};"
         markup = [""] * (len(characters) + 1)
         for offset, tag in place_tags(sentence.tags, sentence.first, sentence.last, target):
             markup[offset] += self._copy(tag.start, tag.end)

@@ -1,13 +1,14 @@
-"""Models translate ordinary sentence case best. Capitals are taken off first, and put back after."""
+"""Models know sentence case best. Capitals are taken off first, and put back after."""
 
 from webapp.translation.lexicon import Lexicon
-from webapp.translation.tokens import PROTECTED, Kind, Token
+from webapp.translation.tokens import PROTECTED, Kind, Token, word_set
 
 # Short words in capitals are acronyms (IT, WHO, PIN), unless they are among these.
-EMPHATIC = frozenset(
-    ["ALL", "AND", "ANY", "ARE", "BUT", "DO", "DON", "EVER", "FREE", "HERE", "IS", "MUST", "NEW", "NO", "NOT", "NOTE", "NOW", "OFF", "ONLY", "OR", "STOP", "THE", "TIP", "VERY", "WILL", "YES", "YOU"]
+EMPHATIC = word_set(
+    "ALL AND ANY ARE BUT DO DON EVER FREE HERE IS MUST NEW NO NOT NOTE NOW OFF ONLY OR STOP THE "
+    "TIP VERY WILL YES YOU"
 )
-SMALL_WORDS = frozenset(["a", "an", "and", "as", "at", "but", "by", "for", "from", "in", "into", "is", "of", "on", "or", "the", "to", "vs", "with"])
+SMALL_WORDS = word_set("a an and as at but by for from in into is of on or the to vs with")
 # Where they keep their capital, as German nouns do, title case cannot be told from sentence case.
 CAPITALISES_NOUNS = frozenset({"de", "lb"})
 
@@ -96,24 +97,41 @@ def _without_title_case(words: list[str], lexicon: Lexicon) -> list[str]:
     return [word.lower() if is_ordinary(index) else word for index, word in enumerate(words)]
 
 
-def with_source_case(target: list[Token], source: list[Token], language: str) -> list[Token]:
+def with_source_case(
+    target: list[Token], source: list[Token], lexicon: Lexicon, language: str
+) -> list[Token]:
     words = [token for token in source if token.kind is Kind.WORD]
     shouted = {t.start for t in words if t.original.isupper() and not t.text.isupper()}
-    acronyms = {t.text.lower(): t.text for t in words if len(t.text) > 2 and t.text.isupper()}
     is_all_capitals = bool(shouted) and "".join(token.original for token in words).isupper()
+    written = {token.text for token in target}
+    # Names and acronyms that the model copied, but in another case.
+    spellings = {
+        token.text.lower(): token.text
+        for token in words
+        if len(token.text) > 2
+        and token.text not in written
+        and (
+            token.text.isupper()
+            or (token.text.istitle() and lexicon.lower_case_lead(token.text) < -2)
+        )
+    }
     places = [index for index, token in enumerate(target) if token.kind is Kind.WORD]
     loud = [target[i].end > 0 and target[i].start in shouted for i in places]
 
     result = list(target)
     for order, index in enumerate(places):
         word = target[index]
-        is_between = 0 < order < len(loud) - 1 and loud[order - 1] and loud[order + 1]
+        # The small word that a translation puts inside a phrase in capitals.
+        is_between = (
+            0 < order < len(loud) - 1
+            and loud[order - 1]
+            and loud[order + 1]
+            and places[order + 1] - places[order - 1] == 4
+        )
         if is_all_capitals or loud[order] or is_between:
             result[index] = word._replace(text=word.text.upper())
-        elif word.text.lower() in acronyms and acronyms[word.text.lower()] not in (
-            token.text for token in target
-        ):
-            result[index] = word._replace(text=acronyms[word.text.lower()])
+        else:
+            result[index] = word._replace(text=spellings.get(word.text.lower(), word.text))
     return _with_first_letter(result, source, language)
 
 

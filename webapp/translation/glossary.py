@@ -9,6 +9,7 @@ from webapp.translation.tokens import Kind, Token, joined, plain
 
 LONGEST_TERM = 200
 VOWELS = frozenset("aeiouàâéèêëîïôùûœ")
+CONSONANTS = frozenset("bcçdfgjklmnpqrstvwxz")
 ELIDED = {"le": "l", "la": "l", "de": "d", "que": "qu"}
 
 
@@ -32,7 +33,7 @@ class Glossary:
         self._keys = sorted(self.entries)
 
     def matches(self, tokens: list[Token], texts: list[str]) -> Iterator[tuple[int, int, str, str]]:
-        """The start and end of each run of tokens that spells a term, the term and its translation."""
+        """Each run of tokens that spells a term: its start, end, term and translation."""
         for start in range(len(tokens) if self._keys else 0):
             key = ""
             for end in range(start + 1, len(tokens) + 1):
@@ -86,8 +87,9 @@ def with_elision(target: list[Token]) -> list[Token]:
             if joint.kind is Kind.SPACE and initial in VOWELS and word.text.lower() in ELIDED:
                 short = word.text[: len(ELIDED[word.text.lower()])]
                 result[-2:] = word._replace(text=short), Token(Kind.MARK, "'")
-            elif joint.text == "'" and initial not in {*VOWELS, "h", "y"} and initial.isalpha():
-                if word.text.lower() in ELIDED.values():
-                    result[-2:] = word._replace(text=word.text + "e"), Token(Kind.SPACE, " ")
+            elif (
+                joint.text == "'" and initial in CONSONANTS and word.text.lower() in ELIDED.values()
+            ):
+                result[-2:] = word._replace(text=word.text + "e"), Token(Kind.SPACE, " ")
         result.append(token)
     return result

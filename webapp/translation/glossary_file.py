@@ -14,8 +14,10 @@ from webapp.translation.glossary import Glossary
 
 DELIMITERS = "\t;,|"
 FILE_NAME = re.compile(r"([a-z]{2,3})[-_]([a-z]{2,3})\.[ct]sv", re.IGNORECASE)
-SOURCE_HEADINGS = frozenset({"source", "term", "terme", "término", "original", "word", "from"})
-TARGET_HEADINGS = frozenset({"target", "translation", "traduction", "traducción", "cible", "to"})
+SOURCE_HEADINGS = frozenset({"source", "term", "terme", "término", "original"})
+TARGET_HEADINGS = frozenset({"target", "translation", "traduction", "traducción", "cible"})
+HEADING_WORDS = SOURCE_HEADINGS | TARGET_HEADINGS | {"text", "terms", "language", "phrase", "word"}
+REGION = re.compile(r"(?<=\b[a-z]{2})[-_][a-z]{2}\b|\([^()]*\)")
 # Exports put an apostrophe before what a spreadsheet would take for a formula.
 FORMULA_GUARD = re.compile(r"^'(?=[-=+@'])")
 
@@ -99,7 +101,6 @@ def _columns(rows: list[Row], source: str, target: str | None) -> tuple[int, int
         left = next((i for i, side in enumerate(sides) if side in (source, "source")), None)
         others = [i for i, side in enumerate(sides) if side and side not in (source, "source")]
         right = next((i for i in others if target is None or sides[i] in (target, "target")), None)
-        # "English, anglais" is a term and its translation, not two headings.
         if left is not None and right is not None:
             return index + 1, left, right
         if left is not None and others and index == 0 and sides[left] == source:
@@ -110,10 +111,10 @@ def _columns(rows: list[Row], source: str, target: str | None) -> tuple[int, int
 
 def _side(heading: str) -> str | None:
     """The language or role that a column's heading names."""
-    words = re.findall(r"\w+", heading.casefold().replace("_", " "))
-    if not 1 <= len(words) <= 3:
+    words = re.findall(r"[^\W_]+", REGION.sub("", heading.casefold()))
+    if not all(word in _LANGUAGES or word in HEADING_WORDS for word in words):
         return None
-    if language := next((_LANGUAGES[word] for word in words[:2] if word in _LANGUAGES), None):
+    if language := next((_LANGUAGES[word] for word in words if word in _LANGUAGES), None):
         return language
     if TARGET_HEADINGS.intersection(words):
         return "target"

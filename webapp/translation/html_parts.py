@@ -11,30 +11,26 @@ import turbohtml
 from turbohtml import TokenType
 
 from webapp.errors import EnfaceError
+from webapp.translation.tokens import word_set
 
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-VOID = names("area base br col embed hr img input link meta param source track wbr")
-INLINE = names(
+VOID = word_set("area base br col embed hr img input link meta param source track wbr")
+INLINE = word_set(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd label mark "
     "math nobr output q s samp small span strike strong sub sup svg time tt u var wbr"
 )
 # Elements whose end tag may be left out, and the start tags that then end them.
 ENDED_BY = {
-    "p": names(
+    "p": word_set(
         "address article aside blockquote dd div dl dt fieldset figure footer form h1 h2 h3 h4 h5 "
         "h6 header hr li main nav ol p pre section table td th tr ul"
     ),
-    "li": names("li"),
-    "option": names("option optgroup"),
-    "tr": names("tr tbody tfoot"),
-    "head": names("body"),
-    **dict.fromkeys(("dd", "dt"), names("dd dt")),
-    **dict.fromkeys(("td", "th"), names("td th tr tbody tfoot")),
-    **dict.fromkeys(("thead", "tbody"), names("tbody tfoot")),
+    "li": word_set("li"),
+    "option": word_set("option optgroup"),
+    "tr": word_set("tr tbody tfoot"),
+    "head": word_set("body"),
+    **dict.fromkeys(("dd", "dt"), word_set("dd dt")),
+    **dict.fromkeys(("td", "th"), word_set("td th tr tbody tfoot")),
+    **dict.fromkeys(("thead", "tbody"), word_set("tbody tfoot")),
 }
 LINE_END = re.compile(r"\r\n?|\n")
 

@@ -1,4 +1,4 @@
-"""HTML as passages: the text of each block with its inline tags, and attributes that people read."""
+"""HTML as passages: the text of each block with its inline tags, and readable attributes."""
 
 import html
 import re
@@ -7,15 +7,16 @@ from functools import partial
 
 from turbohtml import TokenType
 
-from webapp.translation.html_parts import INLINE, Part, names
+from webapp.translation.html_parts import INLINE, Part
 from webapp.translation.passage import OBJECT, ORDERED_OBJECT, Passage
+from webapp.translation.tokens import word_set
 
-LEFT_ALONE = names(
+LEFT_ALONE = word_set(
     "code iframe kbd listing math noembed noframes noscript plaintext pre samp script style svg "
     "textarea tt var xmp"
 )
-WORDLIKE = names("img input")
-READ_BY_PEOPLE = names("alt aria-label placeholder title")
+WORDLIKE = word_set("img input")
+READ_BY_PEOPLE = word_set("alt aria-label placeholder title")
 
 # Only ever applied to one tag, which the tokenizer has delimited.
 TAG_NAME = re.compile(r"<[^\t\n\f\r />]*")

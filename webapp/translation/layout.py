@@ -8,6 +8,7 @@ import regex
 
 from webapp.translation.lexicon import Lexicon
 from webapp.translation.markdown import find_marks
+from webapp.translation.names import is_signature
 from webapp.translation.passage import Passage
 
 _END = r"\n-\r\x85\u2028\u2029"
@@ -48,9 +49,12 @@ class Line(NamedTuple):
 
 
 def text_passages(source: str, lexicon: Lexicon) -> Iterator[Passage]:
+    previous = ""
     for block in _blocks(_prose_lines(source)):
         for lines in _paragraphs(block, lexicon):
-            yield _passage(source, lines, lexicon)
+            if not is_signature(previous, lines[0].body):
+                yield _passage(source, lines, lexicon)
+            previous = lines[-1].body
 
 
 def _prose_lines(source: str) -> list[Line]:

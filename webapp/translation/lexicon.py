@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
+import regex
+
 from webapp.inference.interface import SentenceModel
 from webapp.models.tokenizer import Tokenizer
 from webapp.translation.tokens import PROTECTED, Kind, Token
 
 REMEMBERED_WORDS = 10_000
 LONGEST_WORD = 60
+FOREIGN = regex.compile(r"[^\P{L}\p{Latin}]")
 
 
 def without_accents(text: str) -> str:
@@ -47,7 +50,10 @@ class Lexicon:
 
     def lower_case_lead(self, word: str) -> float:
         """How much likelier it is in lower case than with a capital. Names are below zero."""
-        return self.frequency(word.lower()) - self.frequency(word.capitalize())
+        lower, capital = word.lower(), word.capitalize()
+        lead = self.frequency(lower) - self.frequency(capital)
+        # A short name's letters can spell common pieces: "an" and "a".
+        return min(lead, -1.0) if self.is_common(capital) and not self.is_common(lower) else lead
 
     def is_name(self, word: str) -> bool:
         return word[:1].isupper() and self.lower_case_lead(word) < -0.3
@@ -64,24 +70,21 @@ class Lexicon:
             return token._replace(kind=Kind.VERBATIM)
         if token.kind is not Kind.WORD:
             return token
-        is_loan = self.language == "en" and not text.isascii()
         if self._can_translate(text):
-            # In English, a capital and an accent make a name, which should keep its spelling.
-            return token._replace(kind=Kind.LITERAL) if is_loan and text.istitle() else token
-        if is_loan and text.islower() and (bare := without_accents(text)).isascii():
-            if self.is_common(bare):
-                return token._replace(text=bare)
+            return token
+        if text.islower() and (bare := without_accents(text)).isascii() and self.is_common(bare):
+            return token._replace(text=bare)
         return token._replace(kind=Kind.VERBATIM, text=token.original)
 
     def _can_translate(self, text: str) -> bool:
         if self.language == "en":
-            return len(text) <= LONGEST_WORD and self.can_copy(text)
+            return len(text) <= LONGEST_WORD and not FOREIGN.search(text) and self.can_copy(text)
         # Other languages have ordinary words in letters that the target language lacks.
         return self._tokenizer.can_read(text) and self._tokenizer.can_read(text.lower())
 
 
 def _merged(tokens: list[Token]) -> Iterator[Token]:
-    """Fewer spans need fewer stand-ins. A phrase in a foreign script is one, as is a row of emoji."""
+    """Fewer spans need fewer stand-ins. A foreign phrase is one, as is a row of emoji."""
 
     def is_span(index: int) -> bool:
         if tokens[index].kind is Kind.SPACE and 0 < index < len(tokens) - 1:

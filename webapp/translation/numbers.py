@@ -25,7 +25,8 @@ def number_pattern(number: str, language: str) -> re.Pattern[str]:
         elif len(group) == 3 and (separator == "," or language != "en"):
             pattern += THOUSANDS
         else:
-            pattern += "[.,]"
+            # "10.30" may be a time of day.
+            pattern += "(?:[.,]| ?h ?)" if len(group) == 2 else "[.,]"
         pattern += group
     return re.compile(rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![.,]?[0-9])")
 

@@ -83,7 +83,7 @@ def _tree(tags: Sequence[Tag], start: int, end: int) -> Element:
 
 class Placer:
     def __init__(self, target: list[Token]) -> None:
-        # For each character of the translation: where it came from (or -1), and its share of a word.
+        # For each character of the translation: its origin (or -1), and its share of a word.
         self.origins: list[int] = []
         self.weights: list[float] = []
         self.text = "".join(token.text for token in target)

@@ -12,13 +12,8 @@ import regex
 from webapp.inference.interface import Hypothesis, Link
 from webapp.translation.lexicon import Lexicon, without_accents
 from webapp.translation.numbers import keeps_currencies, number_pattern
+from webapp.translation.stand_ins import StandIns, Supply
 from webapp.translation.tokens import PROTECTED, SPACE, Kind, Token, joined, plain
-
-PLAIN_STAND_INS = (
-    tuple(f"X{number}" for number in range(1, 10)),
-    tuple(f"ZQ{letter}" for letter in "ABCDEFGHJ"),
-)
-"""For a model that was trained on none. If it loses those of one set, it is given the next."""
 
 LONGEST_LITERAL = 24
 SYMBOL_WORDS = frozenset("+=>*°×")
@@ -34,19 +29,18 @@ class Prompt:
     """A strict one hides all that must come back, and leaves asides out altogether."""
 
     def __init__(
-        self, source: list[Token], lexicon: Lexicon, stand_ins: Sequence[str], *, strict: bool
+        self, source: list[Token], lexicon: Lexicon, stand_ins: StandIns, *, strict: bool
     ) -> None:
         self._lexicon = lexicon
-        self._stand_ins = stand_ins
         self._hidden: set[int] = set()
         self.omitted: list[Token] = []
         self.tokens: list[Token] = []
         self.has_enough_stand_ins = True
-        visible = joined(token for token in source if token.kind not in PROTECTED).upper()
-        visible += joined(token for token in source if token.kind is Kind.LITERAL).upper()
-        unused = (stand_in for stand_in in stand_ins if stand_in not in visible)
-        for index, token in enumerate(source):
-            shown = self._shown(token, strict)
+        texts = [self._shown(token, strict) for token in source]
+        visible = "".join(text or " " for text in texts)
+        self._forbidden = [name for name in stand_ins.names if name not in visible]
+        supply = Supply(stand_ins, visible)
+        for index, (token, shown) in enumerate(zip(source, texts, strict=True)):
             is_attached = index > 0 and source[index - 1].kind is not Kind.SPACE
             if token.kind is Kind.ASIDE and (strict or (shown is None and is_attached)):
                 self.omitted.append(token)
@@ -55,9 +49,9 @@ class Prompt:
                 continue
             if shown is None:
                 self._hidden.add(token.start)
-                shown = next(unused, "")
-                self.has_enough_stand_ins &= bool(shown)
-            self._append(token._replace(text=shown))
+                shown = supply.take(token)
+                self.has_enough_stand_ins &= shown is not None
+            self._append(token._replace(text=shown or ""))
         self.text = joined(self.tokens)
 
     def _shown(self, token: Token, strict: bool) -> str | None:
@@ -93,7 +87,7 @@ class Prompt:
         if rest is None or not hypothesis.finished:
             return None
         rest = rest.replace("\0", " ")
-        if "\0" in text or DEBRIS.search(rest) or any(each in rest for each in self._stand_ins):
+        if "\0" in text or DEBRIS.search(rest) or any(each in rest for each in self._forbidden):
             return None
         shown = [token for token in self.tokens if token.start not in self._hidden]
         ordered = [

@@ -1,7 +1,7 @@
 """Translating one sentence: check the model's hypotheses, and fall back step by step."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -10,17 +10,18 @@ from webapp.translation.casing import with_source_case
 from webapp.translation.clauses import A_CLAUSE, best_cut
 from webapp.translation.glossary import with_elision
 from webapp.translation.lexicon import Lexicon
-from webapp.translation.prompt import PLAIN_STAND_INS, Prompt
+from webapp.translation.prompt import Prompt
 from webapp.translation.results import Status
 from webapp.translation.rounds import Request, Task, together
-from webapp.translation.runaways import is_runaway
+from webapp.translation.runaways import is_runaway, may_have_dropped_words
 from webapp.translation.sentences import trimmed
 from webapp.translation.spacing import stripped, with_asides, with_final_stop, with_joints
+from webapp.translation.stand_ins import stand_in_sets
 from webapp.translation.tokens import PROTECTED, Kind, Token, joined
 
 UNSURE_BELOW = 0.6
 """Chosen with benchmarks/text_quality.py."""
-RETRY_BEAM = 6
+RETRY_BEAM = 5
 
 
 @dataclass
@@ -29,6 +30,8 @@ class Outcome:
     confidence: float
     status: Status
     alternatives: list[list[Token]] = field(default_factory=list)
+    is_doubtful: bool = False
+    """It passed the checks, but may lack some words."""
 
 
 def as_typed(tokens: list[Token]) -> list[Token]:
@@ -40,7 +43,7 @@ class SentenceTranslator:
         self._model = model
         self._lexicon = lexicon
         self._target_language = target_language
-        self._stand_in_sets = (model.stand_ins,) if model.stand_ins else PLAIN_STAND_INS
+        self._stand_in_sets = stand_in_sets(model.stand_ins)
 
     def fits(self, source: list[Token]) -> bool:
         return self._is_usable(self._first_prompt(source))
@@ -52,12 +55,16 @@ class SentenceTranslator:
         return prompt.has_enough_stand_ins and self._model.fits(prompt.text)
 
     def translate(self, source: list[Token], alternatives: int = 0) -> Task[Outcome]:
-        outcome = yield from self._whole(source, alternatives)
-        if outcome is None:
-            outcome = yield from self._by_clauses(source)
-        if outcome is None:
-            outcome = yield from self._by_pieces(source)
-        return outcome
+        whole = yield from self._whole(source, alternatives)
+        if whole and not whole.is_doubtful:
+            return whole
+        if clauses := _clauses(source):
+            # A model that drops half of a sentence seldom drops half of a clause.
+            tasks = [self._whole(each) if whole else self._clause(each) for each in clauses]
+            outcomes = yield from together(tasks)
+            if not whole or all(each and not each.is_doubtful for each in outcomes):
+                return _patched(source, clauses, outcomes)
+        return whole or (yield from self._by_pieces(source))
 
     def _whole(self, source: list[Token], alternatives: int = 0) -> Task[Outcome | None]:
         if not any(token.kind is Kind.WORD for token in source):
@@ -65,30 +72,33 @@ class SentenceTranslator:
         prompt = self._first_prompt(source)
         if not self._is_usable(prompt):
             return None
-        (hypotheses,) = yield [Request(prompt.text)]
-        found = self._sound(source, prompt, hypotheses)
-        best = next(found, None)
-        if best is None:
-            prompts = self._retry_prompts(source, prompt)
-            answers = yield [Request(each.text, RETRY_BEAM) for each in prompts]
-            for prompt, hypotheses in zip(prompts, answers, strict=True):
-                found = self._sound(source, prompt, hypotheses)
-                if best := next(found, None):
-                    break
-        if best and alternatives:
-            others = list(found)
-            if len(_distinct(best, others)) < alternatives and len(hypotheses) < alternatives + 2:
-                (hypotheses,) = yield [Request(prompt.text, alternatives + 2)]
-                others += self._sound(source, prompt, hypotheses)
-            best.alternatives = _distinct(best, others)[:alternatives]
-        return best
+        doubtful: Outcome | None = None
+        for attempt, beam_size in self._attempts(source, prompt):
+            (hypotheses,) = yield [Request(attempt.text, beam_size)]
+            found = self._sound(source, attempt, hypotheses)
+            for best in found:
+                if best.is_doubtful:
+                    doubtful = doubtful or best
+                    continue
+                others = list(found) if alternatives else []
+                if len(_distinct(best, others)) < alternatives and (beam_size or 0) <= alternatives:
+                    (hypotheses,) = yield [Request(attempt.text, alternatives + 2)]
+                    others += self._sound(source, attempt, hypotheses)
+                best.alternatives = _distinct(best, others)[:alternatives]
+                return best
+            if doubtful and beam_size:
+                break
+        return doubtful
 
-    def _retry_prompts(self, source: list[Token], first: Prompt) -> list[Prompt]:
-        strict = (Prompt(source, self._lexicon, each, strict=True) for each in self._stand_in_sets)
-        prompts = {first.text: first}
-        for prompt in filter(self._is_usable, strict):
-            prompts.setdefault(prompt.text, prompt)
-        return list(prompts.values())
+    def _attempts(self, source: list[Token], first: Prompt) -> Iterator[tuple[Prompt, int | None]]:
+        yield first, None
+        yield first, RETRY_BEAM
+        tried = {first.text}
+        for stand_ins in self._stand_in_sets:
+            prompt = Prompt(source, self._lexicon, stand_ins, strict=True)
+            if prompt.text not in tried and self._is_usable(prompt):
+                tried.add(prompt.text)
+                yield prompt, RETRY_BEAM
 
     def _sound(
         self, source: list[Token], prompt: Prompt, hypotheses: list[Hypothesis]
@@ -97,36 +107,39 @@ class SentenceTranslator:
             target = prompt.read(hypothesis)
             if target is None or is_runaway(prompt.tokens, target):
                 continue
+            is_doubtful = may_have_dropped_words(prompt.tokens, target)
             target = with_final_stop(stripped(target), source)
             target = with_joints(with_asides(target, source, prompt.omitted), source)
             confidence = math.exp(min(hypothesis.log_probability, 0.0))
-            status: Status = "ok" if confidence >= UNSURE_BELOW else "unsure"
-            yield Outcome(self._polished(target, source), confidence, status)
+            status: Status = "unsure" if is_doubtful or confidence < UNSURE_BELOW else "ok"
+            yield Outcome(self._polished(target, source), confidence, status, [], is_doubtful)
 
     def _polished(self, target: list[Token], source: list[Token]) -> list[Token]:
         if self._target_language == "fr":
             target = with_elision(target)
-        return with_source_case(stripped(target), source, self._target_language)
+        return with_source_case(stripped(target), source, self._lexicon, self._target_language)
 
-    def _by_clauses(self, source: list[Token]) -> Task[Outcome | None]:
-        """A model that drops half of a sentence seldom drops half of a clause."""
-        cut = best_cut(source, weakest=A_CLAUSE)
-        if cut is None:
-            return None
-        clauses = [clause for clause in map(trimmed, (source[:cut], source[cut:])) if clause]
-        outcomes = yield from together([self._clause(clause) for clause in clauses])
-        return _patched(source, clauses, outcomes)
-
-    def _clause(self, source: list[Token]) -> Task[Outcome]:
+    def _clause(self, source: list[Token]) -> Task[Outcome | None]:
         return (yield from self._whole(source)) or (yield from self._by_pieces(source))
 
     def _by_pieces(self, source: list[Token]) -> Task[Outcome]:
         """The last resort: only the words between the spans and numbers go to the model."""
-        runs = groupby(source, lambda token: token.kind in PROTECTED or token.kind is Kind.NUMBER)
+        runs = groupby(source, _is_kept)
         pieces = [_words_only(list(run)) for is_kept, run in runs if not is_kept]
         pieces = [piece for piece in pieces if piece and piece != source]
         outcomes = yield from together([self._whole(piece) for piece in pieces])
         return _patched(source, pieces, outcomes)
+
+
+def _clauses(source: list[Token]) -> list[list[Token]]:
+    cut = best_cut(source, weakest=A_CLAUSE)
+    return (
+        [clause for clause in map(trimmed, (source[:cut], source[cut:])) if clause] if cut else []
+    )
+
+
+def _is_kept(token: Token) -> bool:
+    return token.kind in PROTECTED or token.kind is Kind.NUMBER or token.text in ("(", ")")
 
 
 def _words_only(tokens: list[Token]) -> list[Token]:
@@ -138,7 +151,7 @@ def _words_only(tokens: list[Token]) -> list[Token]:
 
 
 def _patched(
-    source: list[Token], parts: list[list[Token]], outcomes: "list[Outcome] | list[Outcome | None]"
+    source: list[Token], parts: list[list[Token]], outcomes: Sequence[Outcome | None]
 ) -> Outcome:
     """The source, with each part that could be translated replaced by its translation."""
     places = {token.start: index for index, token in enumerate(source)}
@@ -160,6 +173,6 @@ def _patched(
 
 def _distinct(best: Outcome, others: list[Outcome]) -> list[list[Token]]:
     by_text: dict[str, list[Token]] = {}
-    for outcome in (best, *others):
+    for outcome in (best, *(other for other in others if not other.is_doubtful)):
         by_text.setdefault(joined(outcome.tokens), outcome.tokens)
     return list(by_text.values())[1:]

@@ -13,10 +13,11 @@ from webapp.inference.interface import Hypothesis, SearchOptions, SentenceModel
 from webapp.models.config import Formality
 
 FIRST_WINDOW = 32
-WINDOW = 128
-"""The most sentences that one request has in the model's queue."""
-PROMPT_RETRIES = 2
-"""How many of a window's sentences are retried at once. Any more wait, and go as one batch."""
+WINDOW = 256
+"""The most sentences in one call of the model."""
+LONGEST_WAIT = 32
+"""A rare retry is made at once. When they are common, one waits for up to this many more
+sentences, so that their retries share a batch."""
 
 
 class Request(NamedTuple):
@@ -77,15 +78,18 @@ class Rounds:
         self, window: list[Running[T]], answers: Iterator[list[Hypothesis]]
     ) -> Iterator[T]:
         held: list[Running[T]] = []
-        retries = 0
+        wait = 0
         for task in window:
             if task.requests:
                 task.answer(list(islice(answers, len(task.requests))))
-            retries += bool(task.requests)
-            if retries > PROMPT_RETRIES:
-                held.append(task)
-            else:
-                yield from self._finish([task])
+            held.append(task)
+            if not held[0].requests:
+                wait = max(0, wait - 1)
+                yield held.pop().result
+            elif len(held) > wait:
+                # The model goes on with the rest of the window meanwhile.
+                yield from self._finish(held)
+                held, wait = [], min(2 * wait + 4, LONGEST_WAIT)
         yield from self._finish(held)
 
     def _finish(self, tasks: list[Running[T]]) -> Iterator[T]:

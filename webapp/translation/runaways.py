@@ -1,10 +1,11 @@
 """Telling a translation from a loop, a fragment or a copy of the source."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import regex
 
+from webapp.translation.names import GREETINGS
 from webapp.translation.tokens import Kind, Token
 
 # One character of these scripts says about as much as three letters.
@@ -12,15 +13,20 @@ DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 # French doubles these: "nous nous voyons".
 MAY_DOUBLE = frozenset({"nous", "vous", "faire"})
+DROPPED_WORDS = 6
 
 
 def is_runaway(source: list[Token], target: list[Token]) -> bool:
     read, written = _words(source), _words(target)
+    return _has_wrong_length(source, target) or _loops(read, written) or _is_copy(source, written)
+
+
+def may_have_dropped_words(source: list[Token], target: list[Token]) -> bool:
+    """Worth another try, but no proof: a translation can be terse, and an alignment wrong."""
     return (
-        _has_wrong_length(source, target)
-        or _loops(read, written)
-        or _is_copy(source, written)
-        or _count(target, "(") < _count(source, "(")
+        _count(target, "(") < _count(source, "(")
+        or _count(target, "(") - _count(target, ")") != _count(source, "(") - _count(source, ")")
+        or _longest_gap(source, target) >= DROPPED_WORDS
     )
 
 
@@ -56,11 +62,19 @@ def _has_wrong_length(source: list[Token], target: list[Token]) -> bool:
     return len(written) > 2 * (len(read) + others) + 4
 
 
+def _longest_gap(source: list[Token], target: list[Token]) -> int:
+    """The most words in a row that nothing in the translation came from."""
+    linked = {token.start for token in target if token.end and token.kind is Kind.WORD}
+    missed = [token.start not in linked for token in source if token.kind is Kind.WORD]
+    runs = (len(list(run)) for is_missed, run in groupby(missed) if is_missed)
+    return max(runs, default=0) if linked else 0
+
+
 def _loops(read: list[str], written: list[str]) -> bool:
     """Repeats are only suspect beyond those of the source."""
     if _echoes(written) > _echoes(read) and len(set(read)) == len(read):
         return True
-    most_read = max(Counter(word for word in read).values(), default=1)
+    most_read = max(Counter(read).values(), default=1)
     triples = Counter(zip(written, written[1:], written[2:], strict=False))
     return max(triples.values(), default=0) > most_read + 1 or _echoes(written) > _echoes(read) + 1
 
@@ -81,4 +95,6 @@ def _is_copy(source: list[Token], written: list[str]) -> bool:
     words = [token.text for token in source if token.kind is Kind.WORD]
     pairs = [(a.lower(), b) for a, b in pairwise(words) if b.islower() and len(b) > 1]
     copied = set(pairwise(written))
+    if words and words[0] in GREETINGS and written[:1] == [words[0].lower()]:
+        return True
     return bool(pairs) and sum(pair in copied for pair in pairs) > 0.7 * len(pairs)

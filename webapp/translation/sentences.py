@@ -7,13 +7,15 @@ from itertools import accumulate, pairwise
 import sentencex
 
 from webapp.translation.clauses import best_cut
-from webapp.translation.tokens import PROTECTED, Kind, Token, has_words
+from webapp.translation.tokens import PROTECTED, Kind, Token, has_words, word_set
 
 # The splitter is quadratic on some text, so it sees this many tokens at a time.
 WINDOW = 1000
 STOPS = frozenset([".", "?", "!", "...", "。", "？", "！", "؟", "।"])
 CLOSERS = frozenset("\"')]»」』）")
 OPENERS = frozenset("\"'([«「『（¿¡")
+# Common in offices, and unknown to the splitter.
+ABBREVIATIONS = word_set("acct approx avg ca dept est excl ext incl max min nos pp qty ref tel vol")
 
 
 def split_sentences(tokens: Iterable[Token], language: str) -> Iterator[list[Token]]:
@@ -101,17 +103,19 @@ def _follows_emoji(tokens: list[Token], index: int) -> bool:
 
 def _runs_on(tokens: list[Token], start: int, cut: int) -> bool:
     """A writer who began with a capital would have begun the next sentence with one."""
+    before = [token.text for token in tokens[max(cut - 3, 0) : cut - 1]]
+    if before[1:] == ["."] and before[0].lower() in ABBREVIATIONS:
+        return not tokens[cut].text.istitle()
     if tokens[cut].kind is not Kind.WORD or not tokens[cut].text.islower():
         return False
     first = next((token for token in tokens[start:cut] if token.kind is Kind.WORD), None)
-    before = [token.text for token in tokens[max(cut - 3, 0) : cut - 1]]
     is_quoted = bool(before) and before[-1] in CLOSERS
     is_abbreviated = len(before) == 2 and before[1] == "." and len(before[0]) <= 6
     return is_quoted or (is_abbreviated and first is not None and first.text[0].isupper())
 
 
 def _between_lone_marks(tokens: list[Token]) -> list[list[Token]]:
-    """A model would drop or close a bracket or quotation mark whose partner is in another sentence."""
+    """A model would drop or close a bracket or quote whose partner is in another sentence."""
     opened: list[int] = []
     lone: list[int] = []
     quotes: list[int] = []

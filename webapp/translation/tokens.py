@@ -105,5 +105,9 @@ def joined(tokens: Iterable[Token]) -> str:
     return "".join(token.text for token in tokens)
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def has_words(tokens: Iterable[Token]) -> bool:
     return any(token.kind in (Kind.WORD, Kind.TERM) for token in tokens)

@@ -18,6 +18,7 @@ from webapp.translation.html_parts import Part, html_parts
 from webapp.translation.html_passages import html_passages
 from webapp.translation.layout import text_passages
 from webapp.translation.lexicon import Lexicon
+from webapp.translation.names import with_names
 from webapp.translation.passage import Passage
 from webapp.translation.repair import Outcome, SentenceTranslator
 from webapp.translation.results import Chunk, Options, Sentence, Translation
@@ -93,7 +94,8 @@ class Job:
     def _sentences(self, passage: Passage) -> Iterator[SourceSentence]:
         for sentence in split_sentences(tokenize(passage.text), self._lexicon.language):
             tokens = in_sentence_case(trimmed(sentence), self._lexicon)
-            tokens = self._lexicon.protect_foreign(with_terms(tokens, self._glossaries))
+            tokens = with_names(with_terms(tokens, self._glossaries), self._lexicon)
+            tokens = self._lexicon.protect_foreign(tokens)
             if has_words(tokens):
                 for clause in map(trimmed, cut_to_fit(trimmed(tokens), self._translator.fits)):
                     if has_words(clause):

@@ -1,0 +1,20 @@
+import pytest
+
+from tests.translation.doubles import translate
+
+
+@pytest.mark.parametrize(
+    ("text", "translation"),
+    [
+        ("Dear Ana,", "Dearo Ana,"),
+        ("ask Mr. Green", "asko Mro. Green"),
+        ("ask Okafor or José", "asko Okafor oro José"),
+        ("Kind regards,\nMark Brown\nSales", "Kindo regardso,\nMark Brown\nSaleso"),
+    ],
+)
+def test_a_person_keeps_their_name(text, translation):
+    assert translate(text) == translation
+
+
+def test_places_and_peoples_are_still_translated():
+    assert translate("see London and Slovakians") == "seeo Londono ando Slovakianso"

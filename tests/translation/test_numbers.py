@@ -1,0 +1,48 @@
+import pytest
+
+from tests.translation.doubles import Model, translate
+
+
+@pytest.mark.parametrize(
+    ("number", "written"),
+    [
+        ("1,318.45", "1 318,45"),
+        ("1,318.45", "1.318,45"),
+        ("€1,318.45", "1318,45 €"),
+        ("12000", "12 000"),
+        ("12:30", "12 h 30"),
+        ("-5", "-5"),
+        ("-$5", "-5 $"),
+        (".5", "0,5"),
+        ("1st", "1er"),
+    ],
+)
+def test_separators_may_follow_the_target_language(number, written):
+    model = Model({f"It is {number} now.": [f"Voici {written} ici."]})
+    assert translate(f"It is {number} now.", model) == f"Voici {written} ici."
+
+
+@pytest.mark.parametrize(
+    ("number", "written"),
+    [
+        ("47", "74"),
+        ("47", "470"),
+        ("47", "47,5"),
+        ("47", "47 et 47"),
+        ("2", "deux"),
+        ("3.5", "35"),
+        ("3.141", "3141"),
+        ("-5", "5"),
+        ("5pm", "17 h"),
+        ("$5", "5 €"),
+        ("two", "2"),
+    ],
+)
+def test_a_changed_lost_or_invented_digit_is_refused(number, written):
+    answers = {f"It is {number} now.": [f"Voici {written} ici.", f"Voilà {number} ici."]}
+    assert translate(f"It is {number} now.", Model(answers)) == f"Voilà {number} ici."
+
+
+def test_a_number_that_the_model_always_changes_is_hidden_from_it():
+    model = Model({"Close valve 9042.": ["Fermez la vanne 9024."]})
+    assert translate("Close valve 9042.", model) == "Closeo valveo 9042."

@@ -1,0 +1,164 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from tests.translation.doubles import Model, bundled_store, result, translator_for
+from webapp.errors import EnfaceError
+from webapp.inference.interface import BusyError, Hypothesis
+from webapp.translation.results import Options
+from webapp.translation.rounds import FIRST_WINDOW, WINDOW
+
+FRENCH = Options("en", "fr")
+BOXES = [f"Box {number} is empty." for number in range(600)]
+
+
+def store_with(**manifest):
+    tokenizer = bundled_store().named("en-fr").tokenizer
+    stored = SimpleNamespace(
+        name="pulled", tokenizer=tokenizer, manifest=SimpleNamespace(**manifest)
+    )
+    return SimpleNamespace(select=lambda *_: stored)
+
+
+def test_the_same_language_gives_the_text_back():
+    assert translator_for(None).translate(["a  b"], Options("en", "en"))[0].text == "a  b"
+
+
+def test_an_unknown_pair_is_refused_by_the_call_itself():
+    with pytest.raises(EnfaceError, match="en-xx"):
+        translator_for(Model()).stream(["a"], Options("en", "xx"))
+
+
+@pytest.mark.parametrize(
+    ("supported", "asked", "used"),
+    [
+        (True, None, "formal"),
+        (True, "auto", "auto"),
+        (True, "informal", "informal"),
+        (False, None, "auto"),
+        (False, "auto", "auto"),
+    ],
+)
+def test_formality(supported, asked, used):
+    model = Model()
+    translator = translator_for(model, store_with(supports_formality=supported))
+    translator.translate(["Come in."], replace(FRENCH, formality=asked))
+    assert model.calls[0][1].formality == used
+
+
+def test_a_register_that_the_model_lacks_is_refused():
+    translator = translator_for(Model(), store_with(supports_formality=False))
+    with pytest.raises(EnfaceError, match="pulled cannot choose between formal and informal"):
+        translator.stream(["Come in."], replace(FRENCH, formality="formal"))
+
+
+def test_another_source_language_may_have_letters_that_the_model_cannot_write():
+    model = Model({"Die Größe ist gut.": ["The size is good."]})
+    model.can_copy = str.isascii
+    translator = translator_for(model, store_with(supports_formality=False))
+    assert translator.translate(["Die Größe ist gut."], Options("de", "en"))[0].text == (
+        "The size is good."
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [("🎉 Red car.\n\nOld dog.", "text"), ("<p>&copy; Red <b>car</b>.<p>Old dog.", "html")],
+)
+def test_details_point_into_the_whole_source_and_translation(text, form):
+    translation = result(text, format=form)
+    second = translation.sentences[1]
+    assert text[slice(*second.source)] == "Old dog."
+    assert translation.text[slice(*second.target)] == "Oldo dogo."
+    links = [link for sentence in translation.sentences for link in sentence.alignment]
+    assert [(text[a:b], translation.text[c:d]) for a, b, c, d in links] == [
+        ("Red", "Redo"), ("car", "caro"), (".", "."), ("Old", "Oldo"), ("dog", "dogo"), (".", "."),
+    ]  # fmt: skip
+
+
+def test_a_sentence_of_low_confidence_is_marked():
+    model = Model({"Come in.": [Hypothesis("Entrez.", -2.0)]})
+    unsure, sure = result("Come in. Sit down.", model).sentences
+    assert (unsure.status, sure.status) == ("unsure", "ok")
+    assert 0 < unsure.confidence < sure.confidence < 1
+
+
+def test_alternatives_are_checked_and_do_not_change_the_translation():
+    class WiderIsDifferent(Model):
+        def translate(self, sentences, options):
+            wide = ["Venez X1.", "Venez.", "Entrez X1.", "Passez X1."]
+            for _ in sentences:
+                yield [
+                    Hypothesis(text, -0.1) for text in (wide if options.beam_size else wide[2:3])
+                ]
+
+    translation = result("- Enter {a}.", WiderIsDifferent(), alternatives=3)
+    assert translation.text == "- Entrez {a}."
+    assert translation.sentences[0].alternatives == ("Venez {a}.", "Passez {a}.")
+    assert translation.alternatives == ("- Venez {a}.", "- Passez {a}.")
+
+
+def test_a_stream_gives_every_item_in_order_with_rising_progress():
+    chunks = list(translator_for(Model()).stream(["", "One. Two.", "42", "Three."], FRENCH))
+    assert [(chunk.index, chunk.text) for chunk in chunks if chunk.text] == [
+        (1, "Oneo."), (1, " Twoo."), (2, "42"), (3, "Threeo."),
+    ]  # fmt: skip
+    assert chunks[0].index == 0
+    progress = [chunk.progress for chunk in chunks]
+    assert progress == sorted(progress)
+    assert progress[-1] == 1
+
+
+def test_many_items_share_a_few_calls_at_the_usual_beam():
+    model = Model()
+    translator_for(model).translate(BOXES, FRENCH)
+    assert [len(sentences) for sentences, _ in model.calls[:2]] == [FIRST_WINDOW, WINDOW]
+    assert {options.beam_size for _, options in model.calls} == {None}
+
+
+def test_a_sentence_is_given_as_it_finishes_and_closing_drops_the_rest():
+    events = []
+
+    class Watched(Model):
+        def translate(self, sentences, options):
+            try:
+                for hypotheses in super().translate(sentences, options):
+                    events.append("translated")
+                    yield hypotheses
+            finally:
+                events.append("closed")
+
+    stream = translator_for(Watched()).stream(BOXES, FRENCH)
+    assert next(stream).text == "Boxo 0 iso emptyo."
+    stream.close()
+    assert events == ["translated", "closed"]
+
+
+def test_frequent_retries_are_batched():
+    model = Model({box: ["", f"Case {number} vide."] for number, box in enumerate(BOXES)})
+    translations = translator_for(model).translate(BOXES, FRENCH)
+    assert [each.text for each in translations] == [f"Case {number} vide." for number in range(600)]
+    assert len(model.calls) < 50
+
+
+class FillingUp(Model):
+    def __init__(self, answers, admitted_calls):
+        super().__init__(answers)
+        self.admitted_calls = admitted_calls
+
+    def translate(self, sentences, options):
+        if len(self.calls) >= self.admitted_calls and not options.under_way:
+            raise BusyError("the queue is full")
+        yield from super().translate(sentences, options)
+
+
+def test_a_full_queue_refuses_a_request_before_its_first_chunk():
+    with pytest.raises(BusyError):
+        next(translator_for(FillingUp({}, 0)).stream(["", "Come in."], FRENCH))
+
+
+def test_a_queue_that_fills_later_harms_neither_windows_nor_retries():
+    model = FillingUp({BOXES[1]: ["", "Case 1 vide."]}, 1)
+    translations = translator_for(model).translate(BOXES, FRENCH)
+    assert (translations[1].text, translations[-1].text) == ("Case 1 vide.", "Boxo 599 iso emptyo.")

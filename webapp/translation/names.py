@@ -1,0 +1,55 @@
+"""Names in English text, which a model is apt to respell, translate or drop."""
+
+import regex
+
+from webapp.translation.lexicon import Lexicon
+from webapp.translation.tokens import Kind, Token, word_set
+
+TITLES = word_set("Dr Miss Mr Mrs Ms Mx Prof")
+GREETINGS = word_set("Dear Hello Hey Hi Thanks")
+FORMS_OF_ADDRESS = word_set(
+    "Dad Director Doctor God Madam Manager Mom Mum President Professor Sir Sirs Speaker Team"
+)
+# Peoples, countries and creeds have capitals too, but are translated.
+TRANSLATABLE = regex.compile(r"(?:s|an|ish|ese|ic|ism|ist|ia|land|day)$")
+RARE = -22.0
+"""The log-probability below which a word is not one that a model knows a translation for."""
+
+SIGN_OFF = regex.compile(
+    r"(?i)(?:\w+ ){0,2}(?:thanks|thank you|regards|sincerely|best|cheers|yours|wishes|faithfully),?"
+)
+PERSON = regex.compile(r"(?!The |Your |.*Team$)(?:\p{Lu}[\p{Ll}'’.-]*+ ?){1,4}")
+
+
+def with_names(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    if lexicon.language != "en":
+        return tokens
+    result = list(tokens)
+    previous = ""
+    for index, token in enumerate(tokens):
+        if (
+            token.kind is Kind.WORD
+            and token.original.istitle()
+            and _is_name(token, previous, lexicon)
+        ):
+            result[index] = token._replace(kind=Kind.LITERAL, original=token.text)
+        if token.kind not in (Kind.SPACE, Kind.MARK):
+            previous = token.text
+    return result
+
+
+def _is_name(token: Token, previous: str, lexicon: Lexicon) -> bool:
+    word = token.text
+    if word in TITLES or len(word) < 3 or not word.istitle():
+        return False
+    if not word.isascii() or (previous in TITLES and word not in FORMS_OF_ADDRESS):
+        return True
+    if not previous or lexicon.lower_case_lead(word) > 1:
+        return False
+    if previous in GREETINGS:
+        return word not in FORMS_OF_ADDRESS
+    return lexicon.frequency(word) < RARE and not TRANSLATABLE.search(word)
+
+
+def is_signature(previous_line: str, line: str) -> bool:
+    return len(line) < 60 and bool(SIGN_OFF.fullmatch(previous_line) and PERSON.fullmatch(line))

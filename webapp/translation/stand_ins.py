@@ -1,0 +1,40 @@
+"""What a model is shown in place of a protected span."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from webapp.translation.tokens import Kind, Token
+
+COUNTER = re.compile(r"%[^a-z]*(?:\(\w+\))?l*[diu]|\W+(?:n|num\w*|\w*count|total)\W+s?", re.I)
+
+
+class StandIns(NamedTuple):
+    names: tuple[str, ...]
+    counts: tuple[str, ...] = ()
+    """For what stands for a number, so that the words around it take the plural."""
+
+
+CODES = StandIns(
+    tuple(f"X{number}" for number in range(1, 10)), ("71", "83", "94", "67", "58", "46", "39")
+)
+LETTERS = StandIns(tuple(f"X{letter}" for letter in "YZWQKJHGF"))
+
+
+def stand_in_sets(trained: tuple[str, ...]) -> tuple[StandIns, ...]:
+    """In the order to try them. Any model copies a short code, even one never taught to."""
+    return CODES, StandIns(trained) if trained else LETTERS
+
+
+class Supply:
+    """One sentence's stand-ins. None of them occurs in the text that the model is shown."""
+
+    def __init__(self, stand_ins: StandIns, visible: str) -> None:
+        def unused(choices: tuple[str, ...]) -> Iterator[str]:
+            return (choice for choice in choices if choice.upper() not in visible.upper())
+
+        self._names, self._counts = map(unused, stand_ins)
+
+    def take(self, token: Token) -> str | None:
+        is_count = token.kind is Kind.NUMBER or COUNTER.fullmatch(token.text[:60])
+        return (next(self._counts, None) if is_count else None) or next(self._names, None)
