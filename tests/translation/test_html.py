@@ -37,6 +37,7 @@ def test_tags_move_with_their_words(source, target):
         "<ul><li>{}<li translate=no>stay here<li>{}</ul>",
         "<table><tr><td>{}<td>{}</table>",
         "{}<br/>{}",
+        "{}<script/>good day</script>{}",
         "<b>{}. {}</b>",
         "<a href='/?a=1&amp;b=2'><div>{}</div></a>{}",
         "{}<script>if (a<b) say('good day')</script><style>p {{ color: red }}</style>{}",
@@ -81,6 +82,15 @@ def test_neither_the_model_nor_a_term_can_add_markup():
     assert html("<img alt=dog>", glossary={"dog": "a onload=b"}) == "<img alt=a&#32;onload&#61;b>"
     assert html("the dog", glossary={"dog": "<script>"}) == "theo &lt;script&gt;"
     assert html("<école", glossary={"école": "script src=x"}) == "<&#115;cript src=x"
+
+
+def test_an_object_that_touches_a_respelt_word_is_not_lost():
+    assert html("ask Jose\u0301<img> now") == "asko José<img> nowo"
+
+
+def test_french_marks_cannot_be_wrapped_away_from_their_words():
+    model = Model({'Say "yes"!': ["Dites « oui » !"]})
+    assert html('Say "yes"!', model) == "Dites «\u00a0oui\u00a0»\u00a0!"
 
 
 def test_deep_nesting_is_refused_by_the_call_itself():

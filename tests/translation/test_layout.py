@@ -23,6 +23,7 @@ WRAPPED = [
         "{}\t14\t{}",
         "| {} | {} |\n|---|:-:|",
         "{}     {}",
+        "{}\n\n[guide]: https://example.org/guide\n\n{}",
         "\ufeff{}\x0c{}",
         "{}\n```python\nprint the value\n\nagain\n```\n{}",
     ],
@@ -52,7 +53,7 @@ def test_a_line_may_be_wrapped_before_a_name():
 
 
 def test_a_word_hyphenated_at_a_line_end_is_joined():
-    text = "The committee has asked for much more infor-\nmation about the new and well-\nknown bridge."
+    text = "The committee has asked for much more infor-\nmation about the bridge."
     assert "more information about" in shown(text)[0]
 
 

@@ -16,5 +16,9 @@ def test_a_person_keeps_their_name(text, translation):
     assert translate(text) == translation
 
 
+def test_a_line_after_thanks_is_not_always_a_signature():
+    assert translate("Thanks,\nCustomer Support") == "Thankso,\nCustomero supporto"
+
+
 def test_places_and_peoples_are_still_translated():
     assert translate("see London and Slovakians") == "seeo Londono ando Slovakianso"

@@ -1,16 +1,19 @@
 """Writing translated sentences back among the layout and markup of their source."""
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import accumulate
 
 from webapp.inference.interface import Link
-from webapp.translation.passage import Passage
+from webapp.translation.passage import OBJECT, ORDERED_OBJECT, Passage
 from webapp.translation.placement import place_tags, sentence_tags
 from webapp.translation.repair import Outcome
 from webapp.translation.results import Sentence
-from webapp.translation.spacing import with_spaces
+from webapp.translation.spacing import with_spaces, with_unbreakable_marks
 from webapp.translation.tokens import PROTECTED, Kind, Token, joined
+
+OBJECTS = re.compile(f"[{OBJECT}{ORDERED_OBJECT}]")
 
 
 @dataclass
@@ -64,7 +67,7 @@ class Assembly:
         return self._copy(self.read, len(self.source))
 
     def _copy(self, start: int, end: int) -> str:
-        parts = []
+        parts: list[str] = []
         first, last = (bisect_left(self._attributes, (edge,)) for edge in (start, end))
         for value_start, value_end, text in self._attributes[first:last]:
             parts += self.source[start:value_start], text
@@ -76,6 +79,8 @@ class Assembly:
         if joined(target) == passage.text[sentence.first : sentence.last]:
             return self._unchanged(sentence)
         target = with_spaces(target, sentence.tokens, sentence.line_breaks)
+        if self._is_html:
+            target = with_unbreakable_marks(target)
         characters = [each for token in target for each in self._spell(token, passage)]
         # After a stray "<" or "&" in the source, a letter could start a tag or a reference.
         is_exposed = self._is_html and self.source.endswith(("<", "&"), 0, sentence.start)
@@ -107,10 +112,13 @@ class Assembly:
         """Each character as it is to be written."""
         if not self._is_html:
             return list(token.text)
-        is_copied = token.kind in PROTECTED and token.kind is not Kind.TERM
-        return [
-            self._copy(passage.starts[position], passage.ends[position])
-            if is_copied and position in passage.objects
-            else passage.spellings.get(character) or passage.escape(character)
-            for position, character in enumerate(token.text, token.start)
-        ]
+        characters = [passage.spellings.get(each) or passage.escape(each) for each in token.text]
+        if passage.objects and token.kind in PROTECTED and token.kind is not Kind.TERM:
+            written = OBJECTS.finditer(token.text)
+            read = OBJECTS.finditer(passage.text, token.start, token.end)
+            for place, origin in zip(written, map(re.Match.start, read), strict=True):
+                if origin in passage.objects:
+                    characters[place.start()] = self._copy(
+                        passage.starts[origin], passage.ends[origin]
+                    )
+        return characters

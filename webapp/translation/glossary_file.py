@@ -10,7 +10,7 @@ from babel import Locale
 from bs4 import UnicodeDammit
 
 from webapp.errors import EnfaceError
-from webapp.translation.glossary import Glossary
+from webapp.translation.glossary import LONGEST_TERM, Glossary
 
 DELIMITERS = "\t;,|"
 FILE_NAME = re.compile(r"([a-z]{2,3})[-_]([a-z]{2,3})\.[ct]sv", re.IGNORECASE)
@@ -50,6 +50,10 @@ def parse_glossary(data: bytes, source: str = "en", target: str | None = None) -
         term, translation = (cells[index] if index < len(cells) else "" for index in (left, right))
         if not (term and translation) or (skipped and cells == rows[skipped - 1][1]):
             continue
+        if max(len(term), len(translation)) > LONGEST_TERM:
+            raise EnfaceError(
+                f"line {line} of the glossary has a term over {LONGEST_TERM} characters long"
+            )
         first_line, (first,) = seen.setdefault(term.casefold(), (line, [translation]))
         if first.casefold() != translation.casefold():
             raise EnfaceError(
@@ -121,7 +125,7 @@ def _side(heading: str) -> str | None:
     return "source" if SOURCE_HEADINGS.intersection(words) else None
 
 
-_LANGUAGES = {
+_LANGUAGES: dict[str, str] = {
     name.casefold(): code
     for locale in ("es", "fr", "en")
     for code, full_name in Locale(locale).languages.items()

@@ -18,6 +18,7 @@ INLINE = word_set(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd label mark "
     "math nobr output q s samp small span strike strong sub sup svg time tt u var wbr"
 )
+RAW_TEXT = word_set("iframe noembed noframes noscript plaintext script style textarea xmp")
 # Elements whose end tag may be left out, and the start tags that then end them.
 ENDED_BY = {
     "p": word_set(
@@ -33,6 +34,10 @@ ENDED_BY = {
     **dict.fromkeys(("thead", "tbody"), word_set("tbody tfoot")),
 }
 LINE_END = re.compile(r"\r\n?|\n")
+
+
+class TooDeepError(EnfaceError):
+    """Elements are nested past the limit."""
 
 
 @dataclass(slots=True)
@@ -61,7 +66,7 @@ def html_parts(source: str, max_depth: int) -> list[Part]:
             else:
                 part.last = index
             if len(opened) > max_depth:
-                raise EnfaceError(f"the HTML is nested more than {max_depth} elements deep")
+                raise TooDeepError(f"the HTML is nested more than {max_depth} elements deep")
     for part in opened:
         part.last = len(parts) - 1
     return parts
@@ -97,7 +102,9 @@ def _tokens(source: str) -> Iterator[Part]:
             yield from _texts(source, start, end)
             continue
         part = Part(token.type, start, end, token.tag or token.data or "", dict(token.attrs or ()))
-        if token.type is TokenType.START_TAG and (token.self_closing or part.text in VOID):
+        if token.type is TokenType.START_TAG and (
+            part.text in VOID or (token.self_closing and part.text not in RAW_TEXT)
+        ):
             part.last = 0
         yield part
 

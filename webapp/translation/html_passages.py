@@ -7,14 +7,11 @@ from functools import partial
 
 from turbohtml import TokenType
 
-from webapp.translation.html_parts import INLINE, Part
+from webapp.translation.html_parts import INLINE, RAW_TEXT, Part
 from webapp.translation.passage import OBJECT, ORDERED_OBJECT, Passage
 from webapp.translation.tokens import word_set
 
-LEFT_ALONE = word_set(
-    "code iframe kbd listing math noembed noframes noscript plaintext pre samp script style svg "
-    "textarea tt var xmp"
-)
+LEFT_ALONE = RAW_TEXT | word_set("code kbd listing math pre samp svg tt var")
 WORDLIKE = word_set("img input")
 READ_BY_PEOPLE = word_set("alt aria-label placeholder title")
 
@@ -40,10 +37,10 @@ def html_passages(source: str, parts: list[Part]) -> Iterator[Passage]:
             if passage.starts:
                 yield passage.finish()
             passage = Passage(escape_text)
-        if part.type is TokenType.START_TAG and not _refuses_translation(part):
+        if part.type is TokenType.START_TAG and not refuses_translation(part):
             yield from _attribute_passages(source, part)
 
-        if part.last is not None and (part.text in LEFT_ALONE or _refuses_translation(part)):
+        if part.last is not None and (part.text in LEFT_ALONE or refuses_translation(part)):
             index = part.last
             if part.text in INLINE:
                 passage.add_object(OBJECT, part.start, parts[index].end)
@@ -53,7 +50,7 @@ def html_passages(source: str, parts: list[Part]) -> Iterator[Passage]:
     yield passage.finish()
 
 
-def _refuses_translation(tag: Part) -> bool:
+def refuses_translation(tag: Part) -> bool:
     classes = tag.attributes.get("class", "").split()
     return tag.attributes.get("translate", "").lower() == "no" or "notranslate" in classes
 

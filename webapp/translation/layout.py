@@ -23,12 +23,16 @@ LINE = regex.compile(
     regex.VERSION1,
 )
 FENCE = regex.compile(r"(```|~~~)[`~]*+[^`~]*+")
+LINK_DEFINITION = regex.compile(r"\[[^\]^]++\]: ++(?=\S*[/.#]\w)\S++(?: \"[^\"]*+\")?")
+FIRST_WORD = regex.compile(r"\W{0,2}(\w*)")
 COLUMNS = regex.compile(r"\t|\||   ")
 LABEL = regex.compile(r"\p{Lu}[\w-]{0,20}:(?: |$)")
 SENTENCE_END = regex.compile(r"[.?!…](?: |$|[\"'”’)])")
 DANGLING = regex.compile(
     r"(?:,|\b(?:the|an?|of|to|and|or|in|on|at|for|with|by|from|that|is|are|was|our|your))$"
 )
+SPLIT_WORD = regex.compile(r"(?<=(\p{L}{2,40})[-\u00ad])")
+LETTERS = regex.compile(r"\p{L}{0,40}")
 # A line outside these widths was ended by its writer, not by a program.
 NARROWEST, WIDEST = 28, 160
 
@@ -52,7 +56,10 @@ def text_passages(source: str, lexicon: Lexicon) -> Iterator[Passage]:
     previous = ""
     for block in _blocks(_prose_lines(source)):
         for lines in _paragraphs(block, lexicon):
-            if not is_signature(previous, lines[0].body):
+            body = lines[0].body
+            if len(lines) > 1 or not (
+                is_signature(previous, body, lexicon) or LINK_DEFINITION.fullmatch(body)
+            ):
                 yield _passage(source, lines, lexicon)
             previous = lines[-1].body
 
@@ -121,7 +128,7 @@ def _is_full(line: Line, following: Line, widest: int) -> bool:
 
 def _continues(line: Line, following: Line, runs_on: bool, lexicon: Lexicon) -> bool:
     """The same lengths could be a list of long items, so it takes some sign of running text."""
-    first_word = regex.match(r"\W{0,2}(\w*)", following.body)
+    first_word = FIRST_WORD.match(following.body)
     assert first_word
     word = first_word[1]
     if word[:1].islower():
@@ -148,7 +155,7 @@ def _passage(source: str, lines: list[Line], lexicon: Lexicon) -> Passage:
         if role:
             passage.add_text(source[read:start], read)
             passage.add_tag(start, end, role)
-        elif split := _SPLIT_WORD.match(source, start):
+        elif split := SPLIT_WORD.match(source, start):
             is_one_word = lexicon.is_common(split[1].lower() + _first_letters(source, end))
             passage.add_text(source[read : start - is_one_word], read)
             passage.line_breaks.append((len(passage.starts), source[start:end]))
@@ -161,10 +168,6 @@ def _passage(source: str, lines: list[Line], lexicon: Lexicon) -> Passage:
     return passage.finish()
 
 
-_SPLIT_WORD = regex.compile(r"(?<=(\p{L}{2,40})[-\u00ad])")
-_LETTERS = regex.compile(r"\p{L}{0,40}")
-
-
 def _first_letters(source: str, start: int) -> str:
-    letters = _LETTERS.match(source, start)
+    letters = LETTERS.match(source, start)
     return letters[0] if letters else ""

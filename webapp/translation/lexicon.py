@@ -74,7 +74,8 @@ class Lexicon:
             return token
         if text.islower() and (bare := without_accents(text)).isascii() and self.is_common(bare):
             return token._replace(text=bare)
-        return token._replace(kind=Kind.VERBATIM, text=token.original)
+        composed = unicodedata.normalize("NFC", token.original)
+        return token._replace(kind=Kind.VERBATIM, text=composed, original=composed)
 
     def _can_translate(self, text: str) -> bool:
         if self.language == "en":

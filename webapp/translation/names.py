@@ -51,5 +51,9 @@ def _is_name(token: Token, previous: str, lexicon: Lexicon) -> bool:
     return lexicon.frequency(word) < RARE and not TRANSLATABLE.search(word)
 
 
-def is_signature(previous_line: str, line: str) -> bool:
-    return len(line) < 60 and bool(SIGN_OFF.fullmatch(previous_line) and PERSON.fullmatch(line))
+def is_signature(previous_line: str, line: str, lexicon: Lexicon) -> bool:
+    if len(line) > 60 or not (SIGN_OFF.fullmatch(previous_line) and PERSON.fullmatch(line)):
+        return False
+    words = line.split()
+    is_first_name = len(words) == 1 and previous_line.endswith(",")
+    return is_first_name or any(lexicon.lower_case_lead(word) < 0.5 for word in words)

@@ -6,6 +6,7 @@ from webapp.translation.sentences import STOPS
 from webapp.translation.tokens import PROTECTED, SPACE, Kind, Token
 
 SOLID = PROTECTED | {Kind.WORD, Kind.NUMBER}
+SPACED_MARKS = frozenset("?!:;»%")
 
 
 def stripped(tokens: list[Token]) -> list[Token]:
@@ -18,7 +19,8 @@ def with_final_stop(target: list[Token], source: list[Token]) -> list[Token]:
     if not target:
         return target
     last = source[-1]
-    if last.kind is not Kind.MARK and target[-1].text == "." and target[-1].kind is Kind.MARK:
+    has_stop = any(token.text in STOPS for token in source[-3:]) and last.kind is Kind.MARK
+    if not has_stop and target[-1].text == "." and target[-1].kind is Kind.MARK:
         return stripped(target[:-1])
     is_final = last.kind is Kind.MARK and (last.text in STOPS or last.text == ":")
     if is_final and last.text.isascii() and target[-1].kind is not Kind.MARK:
@@ -99,9 +101,19 @@ def with_spaces(
     return result
 
 
+def with_unbreakable_marks(target: list[Token]) -> list[Token]:
+    """French sets some marks off with a space. Text that will be wrapped must not break there."""
+    result = list(target)
+    for index in range(1, len(target) - 1):
+        is_bound = target[index - 1].text == "«" or target[index + 1].text in SPACED_MARKS
+        if target[index].text == " " and is_bound:
+            result[index] = Token(Kind.SPACE, "\u00a0")
+    return result
+
+
 def _may_break(tokens: list[Token], index: int) -> bool:
     after = tokens[index + 1].text if index + 1 < len(tokens) else ""
-    return tokens[index - 1].text != "«" and after not in ("", "?", "!", ":", ";", "»", "%", "-")
+    return tokens[index - 1].text != "«" and after not in {*SPACED_MARKS, "", "-"}
 
 
 def _with_no_break_spaces(target: list[Token], source: list[Token]) -> list[Token]:

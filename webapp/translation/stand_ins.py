@@ -1,7 +1,6 @@
 """What a model is shown in place of a protected span."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from webapp.translation.tokens import Kind, Token
@@ -30,10 +29,9 @@ class Supply:
     """One sentence's stand-ins. None of them occurs in the text that the model is shown."""
 
     def __init__(self, stand_ins: StandIns, visible: str) -> None:
-        def unused(choices: tuple[str, ...]) -> Iterator[str]:
-            return (choice for choice in choices if choice.upper() not in visible.upper())
-
-        self._names, self._counts = map(unused, stand_ins)
+        visible = visible.upper()
+        self._names = (name for name in stand_ins.names if name.upper() not in visible)
+        self._counts = (count for count in stand_ins.counts if count not in visible)
 
     def take(self, token: Token) -> str | None:
         is_count = token.kind is Kind.NUMBER or COUNTER.fullmatch(token.text[:60])

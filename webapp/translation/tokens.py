@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import regex
@@ -11,7 +11,7 @@ from webapp.translation import verbatim
 from webapp.translation.passage import OBJECT, ORDERED_OBJECT
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     WORD = auto()
     SPACE = auto()
     MARK = auto()
@@ -54,6 +54,7 @@ PLAIN_MARKS = str.maketrans(
     | dict.fromkeys(INVISIBLE, "")
 )
 
+_LIGATURE = regex.compile("[ﬀ-ﬆ]")
 _LETTER = r"[\p{L}\p{M}]"
 _SPACE = r"[\p{Zs}]"
 _PLAIN_WORD = r"(?>[A-Za-z][a-z]*)(?=[,;]? |[.?!,]?$|[.?!] )"
@@ -62,7 +63,9 @@ _WORD = (
     rf"|\p{{L}}{_LETTER}*+(?:[{INVISIBLE}\u200c\u200d]++{_LETTER}++)*+"
 )
 _RULES = [
+    (Kind.LITERAL, verbatim.UNIT),
     (Kind.WORD, _PLAIN_WORD),  # Most of any text, so it is worth a short cut.
+    (Kind.SPACE, r" (?=[^\s|])"),
     (Kind.BREAK, rf"{_SPACE}*+(?:[\t\n-\r\x1c-\x1f\x85\u2028\u2029]|\|)[\s|]*+| {{3}}\s*+"),
     (Kind.SPACE, rf"{_SPACE}++"),
     (Kind.VERBATIM, verbatim.either(OBJECT, verbatim.CODE, verbatim.URL)),
@@ -97,7 +100,7 @@ def plain(text: str) -> str:
     """One spelling for text that can be typed in several ways."""
     if text.isascii() and "`" not in text:
         return text
-    text = regex.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+    text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return unicodedata.normalize("NFC", text.translate(PLAIN_MARKS))
 
 

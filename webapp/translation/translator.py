@@ -44,7 +44,7 @@ class Translator:
         chunks: list[list[Chunk]] = [[] for _ in texts]
         for chunk in self.stream(texts, options):
             chunks[chunk.index].append(chunk)
-        return [_whole(item) for item in chunks]
+        return [whole_translation(item) for item in chunks]
 
     def stream(self, texts: Sequence[str], options: Options) -> Generator[Chunk, None, None]:
         """Bad options and bad HTML are refused here. A `BusyError` comes with the first chunk."""
@@ -131,7 +131,7 @@ def _chunks(texts: Sequence[str], results: Iterator[Translated], is_html: bool) 
         yield Chunk(index, assembly.rest(), (), done[index + 1] / done[-1])
 
 
-def _whole(chunks: list[Chunk]) -> Translation:
+def whole_translation(chunks: list[Chunk]) -> Translation:
     text = "".join(chunk.text for chunk in chunks)
     sentences = tuple(sentence for chunk in chunks for sentence in chunk.sentences)
     most = max((len(sentence.alternatives) for sentence in sentences), default=0)
@@ -140,7 +140,8 @@ def _whole(chunks: list[Chunk]) -> Translation:
 
 
 def _alternative(text: str, sentences: Sequence[Sentence], rank: int) -> str:
-    parts, read = [], 0
+    parts: list[str] = []
+    read = 0
     for sentence in sentences:
         if rank < len(sentence.alternatives):
             parts += text[read : sentence.target[0]], sentence.alternatives[rank]

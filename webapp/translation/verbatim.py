@@ -77,6 +77,7 @@ IDENTIFIER = either(
     r"[A-Z](?:\+\+|#)",
 )
 MIXED_CASE = rf"(?:[a-zµμ]++[A-Z]|[A-Z][a-z]++[A-Z]|[A-Z]{{2,}}+[a-rt-z])[A-Za-z]*+{WORD_END}"
+UNIT = r"(?<=\d[ \u00a0]?)(?:°[CF]|Hz|Pa|Wh|Ah|Nm|[KMGT]b(?:ps|it)?|[VWKJ])\b"
 NUMBER = (
     r"(?:(?<![^\s(])[-−+](?=[\p{Sc}\d]))?\p{Sc}?(?:(?<![\w.])\.)?[0-9]++(?:[.,:][0-9]++)*+"
     rf"(?:{_SUFFIX}\b)?"
