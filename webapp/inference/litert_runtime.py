@@ -5,6 +5,9 @@ import mmap
 import os
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import FileIO
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +16,7 @@ from numpy.typing import NDArray
 
 from webapp.inference.runtime import Floats, Integers, Shapes, StepOutputs, encoder_inputs
 
+BANNER = b"INFO: Created TensorFlow Lite XNNPACK delegate for CPU.\n"
 LIBC = ctypes.CDLL(None)
 OPENING = threading.Lock()
 os.register_at_fork(
@@ -24,12 +28,12 @@ class Graph:
     """One converted function, whose inputs and outputs are used in place."""
 
     def __init__(self, path: Path, threads: int) -> None:
-        # Another graph's mapping may be gone, and its addresses reused, while this one lives.
-        with OPENING:
+        with OPENING, without_banner():
+            # Only its own mapping: another graph's addresses may be freed and used again.
             others = mappings_of(path)
             self.interpreter = Interpreter(model_path=str(path), num_threads=threads)
             self._mappings = mappings_of(path) - others
-        self.interpreter.allocate_tensors()
+            self.interpreter.allocate_tensors()
         self.release_pages()
         signature = self.interpreter.get_signature_runner()
         details = signature.get_input_details() | signature.get_output_details()
@@ -78,6 +82,20 @@ class LiteRTRuntime:
     def step(self) -> StepOutputs:
         self._decoder.interpreter.invoke()
         return StepOutputs(*(self._decoder[name] for name in StepOutputs._fields))
+
+
+@contextmanager
+def without_banner() -> Iterator[None]:
+    """LiteRT has no switch for this line. All else written to standard error is passed on."""
+    reader, writer = os.pipe()
+    os.set_blocking(reader, False)
+    with FileIO(reader) as held, FileIO(writer, "w"), FileIO(os.dup(2), "w") as real:
+        os.dup2(writer, 2)
+        try:
+            yield
+        finally:
+            os.dup2(real.fileno(), 2)
+            real.write((held.read() or b"").replace(BANNER, b""))
 
 
 def mappings_of(path: Path) -> set[tuple[int, int]]:

@@ -53,6 +53,10 @@ class ScheduledModel:
                 while queued < min(index + WINDOW + 1, len(sentences)):
                     window = sentences[queued : queued + WINDOW]
                     if tasks := self._look_ahead(window, options, ahead):
+                        # Lengths rise and fall by turns, so that they match where windows meet.
+                        # The last one falls, which leaves the quickest for the end.
+                        falls = (len(sentences) - queued - 1) // WINDOW % 2 == 0
+                        tasks.sort(key=lambda task: len(task.search.source), reverse=falls)
                         refusable = not queued and not options.under_way
                         self._scheduler.submit(job, tasks, short=short, refusable=refusable)
                     queued += WINDOW
@@ -71,7 +75,7 @@ class ScheduledModel:
         options: SearchOptions,
         ahead: dict[str, Task | list[Hypothesis]],
     ) -> list[Task]:
-        """Note a result or a new task for each sentence, and give the tasks, longest first."""
+        """Note a result or a new task for each sentence, and give the tasks."""
         stored, tasks = self._stored, []
         for sentence in sentences:
             if sentence in ahead:
@@ -82,7 +86,7 @@ class ScheduledModel:
             search = begin(sentence, stored.manifest, stored.tokenizer, options)
             ahead[sentence] = task = Task(self._load(), search)
             tasks.append(task)
-        return sorted(tasks, key=lambda task: len(task.search.source), reverse=True)
+        return tasks
 
     def _collect(self, sentence: str, options: SearchOptions, task: Task) -> list[Hypothesis]:
         task.future.result()

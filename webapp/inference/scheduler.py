@@ -164,11 +164,16 @@ class Scheduler:
             else:
                 model.batch(lane).step([task.search for task in tasks])
         except Exception as error:  # noqa: BLE001 (it is raised again in each request's thread)
-            # The runtime may be in any state, so the next request gets a new one.
+            # The runtime may be in any state, so it is replaced.
             model.discard(lane)
-            settle(tasks, error)
-        else:
-            settle(task for task in tasks if task.search.done)
+            if len(tasks) == 1:
+                settle(tasks, error)
+                return
+            # One at a time, so that only the sentence at fault fails.
+            for task in tasks:
+                if not task.search.done:
+                    self._advance(lane, [task])
+        settle(task for task in tasks if task.search.done)
 
 
 def settle(tasks: Iterable[Task], error: Exception | None = None) -> None:
