@@ -117,6 +117,8 @@ class Settings(BaseModel):
     """Sentences that may wait for a model before new requests get 429."""
     max_concurrent_requests: PositiveInt = 64
     """Requests that may be translating at once before new ones get 429."""
+    max_concurrent_characters: PositiveInt = 500_000
+    """Characters of long texts that may be translating at once before new ones get 429."""
     max_concurrent_documents: PositiveInt = 4
     """Documents that may be translating at once before new ones get 429."""
     max_characters: PositiveInt = 100_000

@@ -132,8 +132,7 @@ def test_html_depth_limit(client):
     fields = HELLO | {"format": "html"}
     assert post_json(client, fields | {"q": "<div>" * 200 + "Hello"}).status_code == 200
     reply = post_json(client, fields | {"q": "<div>" * 201 + "Hello"})
-    assert reply.status_code == 400
-    assert "200" in reply.json["error"]
+    assert "200" in refusal(reply, 400, "too_long")
 
 
 def test_limits_can_be_changed():
@@ -158,6 +157,18 @@ def test_a_stream_holds_its_place_until_it_is_closed():
     stream.close()
     refusal(post_json(client, HELLO | {"q": "We explode."}), 500, "internal")
     assert post_json(client, HELLO).json == {"translatedText": BONJOUR}
+
+
+def test_long_texts_share_a_budget_that_short_ones_are_spared():
+    client = echo_app(max_concurrent_characters=9000).test_client()
+    long, longer = (HELLO | {"q": "Hello there.".ljust(size)} for size in (4000, 10_000))
+    streams = [client.post("/translate", json=long, headers=STREAM) for _ in range(2)]
+    assert [stream.status_code for stream in streams] == [200, 200]
+    refusal(post_json(client, long), 429, "busy")
+    assert post_json(client, HELLO).json == {"translatedText": BONJOUR}
+    for stream in streams:
+        stream.close()
+    assert post_json(client, longer).status_code == 200
 
 
 def test_until_the_models_are_ready(client, engine, monkeypatch):

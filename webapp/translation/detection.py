@@ -8,8 +8,7 @@ from typing import NamedTuple
 import pycld2
 import regex
 
-from webapp.errors import EnfaceError
-from webapp.translation.html_parts import html_parts
+from webapp.translation.html_parts import TooDeepError, html_parts
 from webapp.translation.html_passages import html_passages
 
 SAMPLE_CHARACTERS = 20_000
@@ -55,7 +54,7 @@ def detect_language(text: str, *, html: bool = False) -> Detected | None:
 def translatable_text(html: str) -> str:
     try:
         passages = html_passages(html, html_parts(html, SAMPLE_DEPTH))
-    except EnfaceError:
+    except TooDeepError:
         return ""
     return "\n".join(passage.text for passage in passages)
 

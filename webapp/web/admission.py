@@ -5,7 +5,6 @@ import time
 
 from flask import request
 
-from webapp.inference.interface import BusyError
 from webapp.translation.translator import Translator
 from webapp.web.errors import RequestError
 from webapp.web.service import request_scope, service
@@ -16,12 +15,10 @@ START_WAIT_SECONDS = 5.0
 CLIENT_CLOSED_REQUEST = 499
 
 
-def admit() -> Translator:
+def admit(characters: int = 0) -> Translator:
     """The translator, with a place held for this request until its reply is complete."""
     shared = service()
-    if not shared.places.acquire(blocking=False):
-        raise BusyError("the server is busy: try again in a moment")
-    request_scope().callback(shared.places.release)
+    request_scope().enter_context(shared.capacity.place(characters))
 
     engine = shared.translator.engine
     deadline = time.monotonic() + START_WAIT_SECONDS

@@ -7,6 +7,7 @@ from webapp.resources import STATIC, TEMPLATES
 from webapp.settings import Settings
 from webapp.translation.translator import Translator
 from webapp.web import api, documents, monitoring, page, reference
+from webapp.web.capacity import Capacity
 from webapp.web.errors import error_response
 from webapp.web.headers import add_cors_headers, add_security_headers
 from webapp.web.privacy import InMemoryRequest, guard_logs
@@ -35,7 +36,8 @@ class Application(Flask):
 def build_app(settings: Settings, translator: Translator) -> Flask:
     guard_logs()
     app = Application(__name__, static_folder=STATIC, template_folder=TEMPLATES)
-    app.extensions["enface"] = Service(settings, translator)
+    capacity = Capacity(settings.max_concurrent_requests, settings.max_concurrent_characters)
+    app.extensions["enface"] = Service(settings, translator, capacity)
     app.config.update(MAX_CONTENT_LENGTH=settings.max_body_bytes, MAX_FORM_MEMORY_SIZE=None)
     # Merging would redirect to an absolute address, which a proxy's prefix is missing from.
     app.url_map.merge_slashes = False

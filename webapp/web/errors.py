@@ -7,7 +7,9 @@ from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseExc
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, RequestEntityTooLarge
 
 from webapp.errors import EnfaceError
+from webapp.inference.compiling import CompileError
 from webapp.inference.interface import BusyError
+from webapp.translation.html_parts import TooDeepError
 from webapp.web.schemas import ErrorCode, ErrorReply
 
 # The most that gunicorn allows, short of no limit at all.
@@ -42,6 +44,10 @@ def explain(error: Exception) -> RequestError:
             return error
         case BusyError():
             return RequestError(str(error), 429, "busy")
+        case TooDeepError():
+            return RequestError(str(error), 400, "too_long")
+        case CompileError():
+            return RequestError(str(error), 503, "unavailable")
         case EnfaceError():
             return RequestError(str(error))
         case HTTPException():

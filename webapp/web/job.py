@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from webapp.translation.results import Chunk, Options, Translation
-from webapp.web.admission import admit
+from webapp.translation.translator import whole_translation
+from webapp.web.admission import admit, check_client
 from webapp.web.languages import source_languages
 from webapp.web.schemas import TranslateRequest
 from webapp.web.service import service
@@ -18,14 +19,15 @@ class Job:
     def __init__(self, fields: TranslateRequest) -> None:
         self.fields = fields
         self.detections = source_languages(fields, service().translator.engine.store)
-        self._translator = admit()
+        self._translator = admit(sum(map(len, fields.texts)))
 
     def translate(self) -> list[Translation]:
-        return [
-            translation
-            for texts, options in self._runs()
-            for translation in self._translator.translate(texts, options)
-        ]
+        items: list[list[Chunk]] = [[] for _ in self.detections]
+        with closing(self.stream()) as chunks:
+            for chunk in chunks:
+                items[chunk.index].append(chunk)
+                check_client()
+        return [whole_translation(item) for item in items]
 
     def stream(self) -> Generator[Chunk, None, None]:
         total, done = len(self.detections), 0

@@ -1,24 +1,20 @@
 """What every view shares."""
 
-import threading
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from flask import Flask, current_app, g
 
 from webapp.settings import Settings
 from webapp.translation.translator import Translator
+from webapp.web.capacity import Capacity
 
 
-@dataclass
+@dataclass(frozen=True)
 class Service:
     settings: Settings
     translator: Translator
-    places: threading.Semaphore = field(init=False)
-    """A request holds one while it translates."""
-
-    def __post_init__(self) -> None:
-        self.places = threading.Semaphore(self.settings.max_concurrent_requests)
+    capacity: Capacity
 
 
 def service_of(app: Flask) -> Service:
