@@ -8,7 +8,6 @@ import { element, say, setup } from "./setup.js";
 const WANTED = Math.min(4, setup.limits.alternatives);
 const WORDS = /([\p{L}\p{N}]+)/u;
 const GAP = 8;
-const WIDEST = 560;
 
 const panel = element("alternatives");
 const list = element("alternatives-list");
@@ -88,8 +87,7 @@ function withNewWordsInBold(text, shown) {
 function position() {
   const sentence = current.span.getBoundingClientRect();
   const pane = target.getBoundingClientRect();
-  const width = Math.min(pane.width - 2 * GAP, WIDEST);
-  const left = Math.min(sentence.left - GAP, pane.right - GAP - width);
+  const [left, width] = [pane.left + GAP, pane.width - 2 * GAP];
   Object.assign(panel.style, { width: `${width}px`, left: `${left}px`, maxHeight: "" });
   const above = Math.max(sentence.top, pane.top) - GAP;
   const below = Math.min(sentence.bottom, pane.bottom) + GAP;

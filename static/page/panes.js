@@ -20,6 +20,12 @@ export const sentences = () => [...rows.values()].filter((row) => row.segment.so
 
 export const doubtful = () => sentences().filter((row) => row.span.dataset.doubt);
 
+/** How much of the text is on show, which is less than all of it while it streams. */
+export function translatedShare() {
+  const length = [...rows.values()].reduce((sum, row) => sum + sourceOf(row.segment).length, 0);
+  return Math.min(1, length / source.textLength) || 1;
+}
+
 /** Changes only the nodes that differ, so the rest keep their focus and selection. */
 export function show(segments, options) {
   const previous = rows;

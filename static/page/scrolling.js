@@ -1,40 +1,36 @@
 // Keeps the two panes at the same place in a long text.
 
-import { source, target } from "./panes.js";
+import { source, target, translatedShare } from "./panes.js";
 
 const MARGIN = 16;
-/** Where this module last put each pane, to tell its own scrolling from the reader's. */
-const placed = new Map();
+/** The pane that the reader last touched. The other one's scrolling is never their doing. */
+let leader;
 
 const travel = (pane) => pane.scrollHeight - pane.clientHeight;
 
-function scroll(pane, top) {
-  pane.scrollTop = top;
-  placed.set(pane, pane.scrollTop);
+export function followSource() {
+  if (leader !== source || !travel(source)) return;
+  target.scrollTop = (source.scrollTop / travel(source) / translatedShare()) * travel(target);
 }
 
-function follow(leader, follower) {
-  if (travel(leader) > 0) scroll(follower, (leader.scrollTop / travel(leader)) * travel(follower));
+function followTarget() {
+  if (leader !== target || !travel(target)) return;
+  source.scrollTop = (target.scrollTop / travel(target)) * translatedShare() * travel(source);
 }
 
 /** Scrolls one pane only. `scrollIntoView` would also move the page, or a portal around it. */
 export function reveal(span, pane) {
+  leader = undefined;
   const [box, frame] = [span.getBoundingClientRect(), pane.getBoundingClientRect()];
   const [top, bottom] = [box.top - frame.top, box.bottom - frame.bottom];
-  if (top < 0) scroll(pane, pane.scrollTop + top - MARGIN);
-  else if (bottom > 0) scroll(pane, pane.scrollTop + Math.min(top, bottom + MARGIN));
+  if (top < 0) pane.scrollTop += top - MARGIN;
+  else if (bottom > 0) pane.scrollTop += Math.min(top, bottom + MARGIN);
 }
 
-/** Someone typing at the end of a long text should see the end of its translation. */
-export function followTyping() {
-  if (document.activeElement === source) follow(source, target);
+for (const pane of [source, target]) {
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    pane.addEventListener(type, () => (leader = pane), { passive: true, capture: true });
+  }
 }
-
-for (const [leader, follower] of [[source, target], [target, source]]) {
-  leader.addEventListener("scroll", () => {
-    if (leader.scrollTop === placed.get(leader)) return;
-    placed.delete(leader);
-    // A focused sentence has already brought its own partner into view.
-    if (leader !== target || !target.querySelector(":focus-visible")) follow(leader, follower);
-  });
-}
+source.addEventListener("scroll", followSource);
+target.addEventListener("scroll", followTarget);

@@ -3,6 +3,7 @@
 // with only leads. No segment knows its place, so those around an edit stay good as they are.
 
 const BLANK_LINE = /^[^\S\n]*\n[^\S\n]*\n/;
+const CODE_FENCE = /```|~~~/;
 
 export const sourceOf = (segment) => segment.lead + segment.source;
 
@@ -13,6 +14,11 @@ export const filler = (lead, targetLead) => ({ lead, targetLead, source: "", tar
  * hold at each end, `changed` is the text between them, and `stale` is what used to be there.
  */
 export function compare(segments, text) {
+  // Paragraphs are translated independently, unless a fence makes code of several.
+  if (CODE_FENCE.test(text) || segments.some((segment) => CODE_FENCE.test(sourceOf(segment)))) {
+    return { before: [], stale: segments, after: [], changed: text };
+  }
+
   let [first, start, position] = [0, 0, 0];
   for (const [index, segment] of segments.entries()) {
     if (BLANK_LINE.test(segment.lead) && text.startsWith(segment.lead, position)) {

@@ -9,7 +9,7 @@ const PATIENCE_MS = 400;
 const [notice, action, working] = ["notice", "notice-action", "working"].map(element);
 let patience;
 
-/** `state` is empty, working, done or halted. */
+/** `state` is empty, working, done, edited (since it was done) or halted. */
 export function setState(state) {
   target.dataset.state = state;
   target.setAttribute("aria-busy", state === "working");

@@ -5,7 +5,7 @@ import { choices } from "./choices.js";
 import { glossaryTerms } from "./glossary.js";
 import { doubtful, forgetPicks, show, source, target } from "./panes.js";
 import { Problem } from "./problem.js";
-import { followTyping } from "./scrolling.js";
+import { followSource } from "./scrolling.js";
 import { Arrivals, compare, filler } from "./segments.js";
 import { announce, element, say, setup } from "./setup.js";
 import { hideNotice, setProgress, setState, showNotice } from "./status.js";
@@ -60,7 +60,7 @@ export async function translate() {
   }
   work = undefined;
   hideNotice();
-  setState(text === source.value ? "done" : "working");
+  setState(text === source.value ? "done" : "edited");
   const doubts = doubtful().length;
   announce(doubts ? `${say("ready")} ${say("doubts", { count: doubts })}` : say("ready"));
 }
@@ -85,7 +85,6 @@ async function fill(text, options) {
     setProgress(lines.at(-1).progress ?? 1);
     display([...good(), ...arrivals.pending, ...after], options);
   }
-  if (before.length || stale.some((segment) => text.includes(segment.source))) followTyping();
 }
 
 function empty() {
@@ -123,7 +122,8 @@ function stop() {
 
 function afterPause() {
   clearTimeout(timer);
-  timer = setTimeout(translate, PAUSE_MS);
+  // A paste is read from its start, but typing is followed.
+  timer = setTimeout(() => translate().then(followSource), PAUSE_MS);
 }
 
 function clear() {
@@ -137,7 +137,7 @@ function clear() {
 
 source.addEventListener("input", ({ inputType = "" }) => {
   count();
-  if (target.dataset.state === "done") target.dataset.state = "working";
+  if (target.dataset.state === "done") setState("edited");
   if (composing) return;
   if (inputType.startsWith("insertFrom") || !source.value) translate();
   else afterPause();

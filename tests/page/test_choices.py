@@ -22,7 +22,7 @@ def test_controls_appear_only_where_they_apply(visit, stocked):
     user = visit(stocked, wired=True)
     model, tone = user.page.get_by_label("Model"), user.page.get_by_label("Tone")
     user.enter("Hello.")
-    expect(tone).to_be_visible()
+    tone.get_by_label("Informal").check()
     expect(user.button("Swap the languages")).to_be_visible()
     model.select_option("en-fr-legal")
     expect(tone).to_be_hidden()
@@ -31,8 +31,9 @@ def test_controls_appear_only_where_they_apply(visit, stocked):
     expect(user.button("Swap the languages")).to_be_hidden()
     assert [(fields["model"], fields.get("formality")) for fields in user.requests()] == [
         ("en-fr", "formal"),
+        ("en-fr", "informal"),
         ("en-fr-legal", None),
-        ("en-es", "formal"),
+        ("en-es", "informal"),
     ]
 
 
@@ -101,7 +102,10 @@ def test_the_interface_follows_the_browser(visit, echo, locale, pair, copy, coun
 
 @pytest.mark.parametrize(("width", "stacked"), [(320, True), (768, False), (1440, False)])
 def test_the_panes_are_equal_and_fit_the_screen(visit, stocked, width, stacked):
-    user = visit(stocked, viewport={"width": width, "height": 800}, locale="es")
+    user = visit(stocked, viewport={"width": width, "height": 800}, locale="es", wired=True)
+    user.enter("One. Two.")
+    user.call(0).sentence("One.", "Uno.", "unsure")
+    expect(user.button("Detener")).to_be_visible()
     left, right = (pane.bounding_box() for pane in user.page.locator(".pane").all())
     assert (left["x"] == right["x"], left["y"] == right["y"]) == (stacked, not stacked)
     assert (left["width"], left["height"]) == pytest.approx(

@@ -28,7 +28,7 @@ def test_a_document_goes_up_and_comes_back_through_nginx(visit, server, tmp_path
             choose(user, "Résumé.DOCX", (tmp_path / "original.docx").read_bytes())
         download.value.save_as(tmp_path / "translated.docx")
 
-    assert urls == [f"{proxy.url}/documents"]
+    assert [url for url in urls if "/static/" not in url] == [f"{proxy.url}/documents"]
     assert download.value.suggested_filename.lower() == "résumé.fr.docx"
     heading, paragraph = docx.Document(tmp_path / "translated.docx").paragraphs
     assert heading.style.name == "Heading 1"

@@ -38,13 +38,9 @@ def test_an_alternative_replaces_its_sentence(visit, server):
     user.shows(wording)
 
 
-def test_tone_and_glossary_reach_the_model(visit, server):
+def test_a_new_term_changes_the_translation(visit, server):
     user = visit(f"{server}/")
-    assert "vous" in user.translate("Can you send me the report?").lower()
-
-    user.page.get_by_label("Informal").check()
-    assert re.search(r"\btu\b", user.translation().lower())
-
+    assert "rapport" in user.translate("Can you send me the report?")
     user.type_terms(["report", "compte rendu"])
     user.button("Done").click()
     expect(user.target).to_contain_text("compte rendu")

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
 
@@ -88,16 +89,28 @@ def test_only_the_changed_paragraph_is_sent_again(wired):
     wired.shows("ONE.\n\nTWO. ALSO.\n\nTHREE.\n")
 
 
-def test_any_run_of_edits_ends_in_the_translation_of_the_whole_text(user):
+def test_any_run_of_edits_ends_in_the_translation_of_the_whole_text(user, echo):
     chance = random.Random(8)
-    pieces = ["Hello there. ", "\n\n", "\n\n", "\n", "🎉 ", "- ", "Fine. ", "  ", "Hello.\n\nFine."]
+    pieces = [
+        "Hello there. ",
+        "\n\n",
+        "\n\n",
+        "\n",
+        "🎉 ",
+        "- ",
+        "Fine. ",
+        "\n```\n",
+        "Hello.\n\nFine.",
+    ]
     parts = ["Start. "]
     for _ in range(40):
         start = chance.randint(0, len(parts))
         parts[start : start + chance.randint(0, 2)] = chance.choices(pieces, k=chance.randint(0, 4))
         text = "".join(parts)
         user.enter(text)
-        user.shows(text.replace("Hello", "Bonjour") if text.strip() else "")
+        fields = {"q": text, "source": "en", "target": "fr"}
+        whole = requests.post(f"{echo}/translate", json=fields, timeout=30).json()["translatedText"]
+        user.shows(whole if text.strip() else "")
         expect(user.target).to_have_attribute("aria-busy", "false")
 
 
@@ -149,5 +162,6 @@ def test_the_panes_scroll_together(user):
     user.translate("\n".join(f"Hello number {number}." for number in range(80)))
     user.source.press("Control+End")
     expect(user.sentences.last).to_be_in_viewport()
-    user.target.evaluate("(target) => (target.scrollTop = 0)")
+    user.target.hover()
+    user.page.mouse.wheel(0, -10_000)
     expect(user.source).to_have_js_property("scrollTop", 0)

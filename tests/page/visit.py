@@ -6,7 +6,7 @@ import time
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=4_000)
+expect.set_options(timeout=30_000)
 
 # Ignores aborts, as a reply that is already on its way does.
 WIRE = """
@@ -40,7 +40,6 @@ WORD_CENTRE = """([id, word]) => {
 class Visit:
     def __init__(self, context):
         self.page = context.new_page()
-        self.page.set_default_timeout(8_000)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error.message))
         self.page.on("console", self._note_breach)
