@@ -93,6 +93,15 @@ def test_french_marks_cannot_be_wrapped_away_from_their_words():
     assert html('Say "yes"!', model) == "Dites «\u00a0oui\u00a0»\u00a0!"
 
 
+@pytest.mark.parametrize(
+    ("source", "written", "target"),
+    [("1<sup>st</sup>", "1er", "1<sup>er</sup>"), ("22<sup>nd</sup>", "22", "22<sup></sup>")],
+)
+def test_a_raised_ending_stays_with_its_number(source, written, target):
+    model = Model({"the 1st day": [f"le {written} jour"], "the 22nd day": [f"le {written} jour"]})
+    assert html(f"the {source} day", model) == f"le {target} jour"
+
+
 def test_deep_nesting_is_refused_by_the_call_itself():
     translator = translator_for(Model(), max_html_depth=5)
     options = Options("en", "fr", format="html")

@@ -46,3 +46,9 @@ def test_a_changed_lost_or_invented_digit_is_refused(number, written):
 def test_a_number_that_the_model_always_changes_is_hidden_from_it():
     model = Model({"Close valve 9042.": ["Fermez la vanne 9024."]})
     assert translate("Close valve 9042.", model) == "Closeo valveo 9042."
+
+
+def test_only_the_number_that_was_changed_is_hidden():
+    model = Model({"Bus 47 comes at 5pm.": ["Le bus 47 vient à 17 h."]})
+    translate("Bus 47 comes at 5pm.", model)
+    assert model.seen[-1] == "Bus 47 comes at 71."

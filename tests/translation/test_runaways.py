@@ -65,3 +65,8 @@ def test_a_dropped_clause_is_recovered_by_translating_the_clauses_apart():
 def test_a_terse_translation_that_cannot_be_bettered_is_kept_and_marked():
     translation = result("Open it (now).", Model({"Open it (now).": ["Ouvrez vite."]}))
     assert (translation.text, translation.sentences[0].status) == ("Ouvrez vite.", "unsure")
+
+
+def test_a_sentence_already_in_the_target_language_is_not_bent_by_retries():
+    source = "Je voudrais réserver une table pour deux personnes ce soir, près de la fenêtre."
+    assert translate(source, Model({source: [source, GOOD + " Merci bien à vous."]})) == source

@@ -10,6 +10,8 @@ CONJUNCTIONS = frozenset(
 PAUSES = {";": 5.0, ":": 4.0, "—": 4.0, "–": 4.0, "--": 4.0, "...": 4.0, ",": 3.0, "，": 3.0}
 A_CLAUSE = 2.0
 """The strength of the weakest boundary that is more than a space between words."""
+A_PAUSE = 3.0
+COMFORTABLE_WORDS = 30
 
 
 def best_cut(tokens: list[Token], weakest: float = 0.0) -> int | None:
@@ -38,11 +40,22 @@ def _strength(tokens: list[Token], index: int) -> float:
 def cut_to_fit(tokens: list[Token], fits: Callable[[list[Token]], bool]) -> Iterator[list[Token]]:
     if fits(tokens):
         yield tokens
-    elif cut := best_cut(tokens):
-        yield from cut_to_fit(tokens[:cut], fits)
-        yield from cut_to_fit(tokens[cut:], fits)
+        return
+    cut = best_cut(tokens)
+    parts = [tokens[:cut], tokens[cut:]] if cut else [[half] for half in _halves(tokens[0])]
+    for part in parts:
+        for piece in cut_to_fit(part, fits):
+            yield from _shortened(piece)
+
+
+def _shortened(tokens: list[Token]) -> Iterator[list[Token]]:
+    """Models drop words from a long list of clauses, so one that must be cut is cut short."""
+    is_long = sum(token.kind is Kind.WORD for token in tokens) > COMFORTABLE_WORDS
+    if is_long and (cut := best_cut(tokens, weakest=A_PAUSE)):
+        yield from _shortened(tokens[:cut])
+        yield from _shortened(tokens[cut:])
     else:
-        yield from (piece for half in _halves(tokens[0]) for piece in cut_to_fit([half], fits))
+        yield tokens
 
 
 def _halves(word: Token) -> list[Token]:

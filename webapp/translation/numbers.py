@@ -8,6 +8,7 @@ from webapp.translation.tokens import Kind, Token
 
 PARTS = re.compile(r"([-−+]?)\D*?(\.?[0-9](?:[0-9.,:]*[0-9])?)")
 THOUSANDS = r"[ ,.'\u00a0\u202f]?"
+ORDINAL_ENDING = r"(?:(?:er|re|[eè]me|e|\.?[ºªoa]|st|nd|rd|th)\b)?"
 CURRENCY = regex.compile(r"\p{Sc}")
 
 
@@ -28,7 +29,8 @@ def number_pattern(number: str, language: str) -> re.Pattern[str]:
             # "10.30" may be a time of day.
             pattern += "(?:[.,]| ?h ?)" if len(group) == 2 else "[.,]"
         pattern += group
-    return re.compile(rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![.,]?[0-9])")
+    ending = ORDINAL_ENDING if number.lower().endswith(("st", "nd", "rd", "th")) else ""
+    return re.compile(rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![.,]?[0-9]){ending}")
 
 
 def _grouped(digits: str) -> str:

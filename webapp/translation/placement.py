@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from webapp.translation.passage import Tag
-from webapp.translation.tokens import Kind, Token
+from webapp.translation.tokens import PROTECTED, Kind, Token
 
 STRAY_COST = 0.6
 """The cost of taking in a word from outside an element, where one of its own is worth 1."""
+WEIGHTS = {Kind.MARK: 0.4} | dict.fromkeys(PROTECTED, 4.0)
+"""Where a protected span came from is certain, and a word's origin only likely."""
 
 
 @dataclass
@@ -87,13 +89,16 @@ class Placer:
         self.origins: list[int] = []
         self.weights: list[float] = []
         self.text = "".join(token.text for token in target)
+        self.numbers = [(token.start, token.end) for token in target if token.kind is Kind.NUMBER]
         for token in target:
             size, span = len(token.text), token.end - token.start
-            is_placed = span > 0 and token.kind is not Kind.SPACE
-            self.origins += (
-                token.start + i * span // size if is_placed else -1 for i in range(size)
-            )
-            self.weights += [(0.4 if token.kind is Kind.MARK else 1.0) / max(size, 1)] * size
+            if not span or token.kind is Kind.SPACE:
+                self.origins += [-1] * size
+            elif token.kind is Kind.NUMBER:
+                self.origins += (token.start + min(index, span - 1) for index in range(size))
+            else:
+                self.origins += (token.start + index * span // size for index in range(size))
+            self.weights += [WEIGHTS.get(token.kind, 1.0) / max(size, 1)] * size
         self.by_origin = sorted((origin, i) for i, origin in enumerate(self.origins) if origin >= 0)
 
     def inside(self, parent: Element, low: int, high: int) -> Iterator[tuple[int, Tag]]:
@@ -197,6 +202,9 @@ class Placer:
     ) -> tuple[int, int]:
         """No word is known to come from it, but an empty link could not be clicked."""
         start = max(low, min(self._point(element.start), high))
+        # The raised "th" of "7th" may well come to nothing.
+        if any(first < element.start and element.end <= last for first, last in self.numbers):
+            return start, start
         while start < high and self.text[start] == " ":
             start += 1
         end = start

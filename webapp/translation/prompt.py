@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import accumulate
 
 import regex
@@ -26,23 +26,32 @@ Claims = dict[int, tuple[int, Token]]
 
 
 class Prompt:
-    """A strict one hides all that must come back, and leaves asides out altogether."""
+    """`withheld` has the starts of tokens to hide even if they could be shown.
+
+    An aside among them is left out altogether.
+    """
 
     def __init__(
-        self, source: list[Token], lexicon: Lexicon, stand_ins: StandIns, *, strict: bool
+        self,
+        source: list[Token],
+        lexicon: Lexicon,
+        stand_ins: StandIns,
+        withheld: Set[int] = frozenset(),
     ) -> None:
         self._lexicon = lexicon
         self._hidden: set[int] = set()
         self.omitted: list[Token] = []
         self.tokens: list[Token] = []
         self.has_enough_stand_ins = True
-        texts = [self._shown(token, strict) for token in source]
+        texts = [self._shown(token, token.start in withheld) for token in source]
         visible = "".join(text or " " for text in texts)
         self._forbidden = [name for name in stand_ins.names if name not in visible]
         supply = Supply(stand_ins, visible)
         for index, (token, shown) in enumerate(zip(source, texts, strict=True)):
             is_attached = index > 0 and source[index - 1].kind is not Kind.SPACE
-            if token.kind is Kind.ASIDE and (strict or (shown is None and is_attached)):
+            if token.kind is Kind.ASIDE and (
+                token.start in withheld or (shown is None and is_attached)
+            ):
                 self.omitted.append(token)
                 if is_attached and index + 1 < len(source) and source[index + 1].kind in SOLID:
                     self._append(SPACE)
@@ -54,11 +63,11 @@ class Prompt:
             self._append(token._replace(text=shown or ""))
         self.text = joined(self.tokens)
 
-    def _shown(self, token: Token, strict: bool) -> str | None:
+    def _shown(self, token: Token, is_withheld: bool) -> str | None:
         """What the model reads for it, or None for a stand-in."""
         if token.kind not in PROTECTED and token.kind is not Kind.NUMBER:
             return token.text
-        if strict or token.kind in (Kind.VERBATIM, Kind.ORDERED):
+        if is_withheld or token.kind in (Kind.VERBATIM, Kind.ORDERED):
             return None
         if token.kind is Kind.ASIDE and token.text not in SYMBOL_WORDS:
             return None
@@ -77,6 +86,17 @@ class Prompt:
         if {token.kind, last.kind} <= SOLID and {token.kind, last.kind} & PROTECTED:
             self.tokens.append(SPACE)
         self.tokens.append(token)
+
+    def lost_in(self, hypothesis: Hypothesis) -> set[int]:
+        """The starts of the spans and numbers that it plainly lacks."""
+        text = _folded(hypothesis.text)
+
+        def is_lost(token: Token) -> bool:
+            if token.kind is Kind.NUMBER and token.start not in self._hidden:
+                return not number_pattern(token.text, self._lexicon.language).search(text)
+            return token.kind in PROTECTED and not _find(_folded(token.text), text)
+
+        return {token.start for token in self.tokens if is_lost(token)}
 
     def read(self, hypothesis: Hypothesis) -> list[Token] | None:
         """None unless every span and number came back once, and nothing else came with them."""

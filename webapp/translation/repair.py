@@ -8,6 +8,7 @@ from itertools import groupby
 from webapp.inference.interface import Hypothesis, SentenceModel
 from webapp.translation.casing import with_source_case
 from webapp.translation.clauses import A_CLAUSE, best_cut
+from webapp.translation.detection import detect_language
 from webapp.translation.glossary import with_elision
 from webapp.translation.lexicon import Lexicon
 from webapp.translation.prompt import Prompt
@@ -49,7 +50,7 @@ class SentenceTranslator:
         return self._is_usable(self._first_prompt(source))
 
     def _first_prompt(self, source: list[Token]) -> Prompt:
-        return Prompt(source, self._lexicon, self._stand_in_sets[0], strict=False)
+        return Prompt(source, self._lexicon, self._stand_in_sets[0])
 
     def _is_usable(self, prompt: Prompt) -> bool:
         return prompt.has_enough_stand_ins and self._model.fits(prompt.text)
@@ -73,29 +74,42 @@ class SentenceTranslator:
         if not self._is_usable(prompt):
             return None
         doubtful: Outcome | None = None
-        for attempt, beam_size in self._attempts(source, prompt):
-            (hypotheses,) = yield [Request(attempt.text, beam_size)]
+        (first,) = yield [Request(prompt.text)]
+        for attempt, beam_size in self._attempts(source, prompt, first):
+            hypotheses = (yield [Request(attempt.text, beam_size)])[0] if beam_size else first
             found = self._sound(source, attempt, hypotheses)
             for best in found:
-                if best.is_doubtful:
-                    doubtful = doubtful or best
-                    continue
-                others = list(found) if alternatives else []
-                if len(_distinct(best, others)) < alternatives and (beam_size or 0) <= alternatives:
-                    (hypotheses,) = yield [Request(attempt.text, alternatives + 2)]
-                    others += self._sound(source, attempt, hypotheses)
-                best.alternatives = _distinct(best, others)[:alternatives]
-                return best
+                if not best.is_doubtful:
+                    others = list(found) if alternatives else []
+                    if len(_distinct(best, others)) < alternatives:
+                        (wider,) = yield [Request(attempt.text, alternatives + 2)]
+                        others += self._sound(source, attempt, wider)
+                    best.alternatives = _distinct(best, others)[:alternatives]
+                    return best
+                doubtful = doubtful or best
             if doubtful and beam_size:
                 break
+            if not doubtful and self._is_translated(source):
+                return Outcome(as_typed(source), 0.0, "untranslated")
         return doubtful
 
-    def _attempts(self, source: list[Token], first: Prompt) -> Iterator[tuple[Prompt, int | None]]:
+    def _is_translated(self, source: list[Token]) -> bool:
+        """A model rightly copies a quotation in the target language. Retries would only bend it."""
+        detected = detect_language(joined(as_typed(source)))
+        return detected is not None and detected.language == self._target_language
+
+    def _attempts(
+        self, source: list[Token], first: Prompt, hypotheses: list[Hypothesis]
+    ) -> Iterator[tuple[Prompt, int | None]]:
+        """A wider beam, then stand-ins for what was lost, then for all that could be."""
         yield first, None
         yield first, RETRY_BEAM
+        lost = first.lost_in(hypotheses[0]) if hypotheses else set()
+        everything = {token.start for token in source}
+        sets = self._stand_in_sets
         tried = {first.text}
-        for stand_ins in self._stand_in_sets:
-            prompt = Prompt(source, self._lexicon, stand_ins, strict=True)
+        for stand_ins, withheld in [(sets[0], lost), *((each, everything) for each in sets)]:
+            prompt = Prompt(source, self._lexicon, stand_ins, withheld)
             if prompt.text not in tried and self._is_usable(prompt):
                 tried.add(prompt.text)
                 yield prompt, RETRY_BEAM
