@@ -15,6 +15,9 @@ const state = element("alternatives-state");
 let current;
 let request;
 
+/** Out of its paragraph, a hard-wrapped sentence would be taken for separate lines. */
+const unwrapped = (text) => text.replace(/[ \t]*\n[\s>]*/g, " ");
+
 async function open(row) {
   close();
   const { span, segment } = row;
@@ -28,10 +31,11 @@ async function open(row) {
   position();
   panel.focus();
   try {
-    const fields = { ...row.options, q: segment.source, alternatives: WANTED };
+    const fields = { ...row.options, q: unwrapped(segment.source), alternatives: WANTED };
     const reply = await ask("translate", { ...fields, check_language: false }, request.signal);
     const others = [span.textContent, reply.translatedText, ...(reply.alternatives ?? [])];
-    const texts = [...new Set([segment.target, ...others])];
+    const isNew = (text) => unwrapped(text) !== unwrapped(segment.target);
+    const texts = [segment.target, ...new Set(others.filter(isNew))];
     state.textContent = texts.length > 1 ? "" : say("alternatives_none");
     if (texts.length > 1) offer(row, texts);
   } catch (error) {

@@ -80,7 +80,8 @@ function showRows(rows) {
 
 async function importFile(file) {
   try {
-    const { terms } = await ask("glossary", { file });
+    const { source, target } = currentModel();
+    const { terms } = await ask("glossary", { source, target, file });
     const rows = distinct([...savedRows(), ...terms]);
     if (rows.length > limit) return tell(say("glossary_full", { limit }));
     showRows(rows);

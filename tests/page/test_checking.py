@@ -93,6 +93,16 @@ def test_sentences_and_alternatives_work_by_keyboard(user):
     expect(user.button("Copy")).to_be_focused()
 
 
+def test_a_hard_wrapped_sentence_is_asked_about_as_one_line(wired):
+    wired.enter("> It is\n> late.")
+    wired.call(0).sentence("It is\n> late.", "Il est\n> tard.").done()
+    wired.sentences.click()
+    assert wired.call(1).fields["q"] == "It is late."
+    reply = {"translatedText": "Il est tard.", "alternatives": ["C’est tard."]}
+    wired.call(1).send(reply, close=True)
+    expect(wired.page.get_by_role("menuitemradio")).to_have_text(["Il est > tard.", "C’est tard."])
+
+
 def test_selecting_words_opens_no_alternatives(checked):
     checked.point_at("target", "Une")
     checked.page.mouse.down()

@@ -71,8 +71,9 @@ def test_an_export_is_safe_in_a_spreadsheet_and_imports_unchanged(visit, echo, u
     [
         "English;French\r\nsummer;été\r\n;\r\n".encode("cp1252"),
         "summer\tété\r\n".encode("utf-16"),
+        "English,Spanish,French\nsummer,verano,été\n".encode(),
     ],
-    ids=["french-excel", "unicode-text"],
+    ids=["french-excel", "unicode-text", "several-languages"],
 )
 def test_a_spreadsheets_file_is_added_to_the_terms(user, data):
     user.type_terms(["lease", "bail"])

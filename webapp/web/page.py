@@ -8,10 +8,10 @@ from webapp.documents.formats import EXTENSIONS
 from webapp.resources import STATIC
 from webapp.translation.glossary_file import parse_glossary
 from webapp.web.errors import RequestError, explain
-from webapp.web.fields import check_key, check_limit, read_fields
+from webapp.web.fields import check_limit, read_fields
 from webapp.web.job import Job
 from webapp.web.page_words import Words
-from webapp.web.schemas import MAX_TERM_CHARACTERS, TranslateRequest
+from webapp.web.schemas import MAX_TERM_CHARACTERS, OptionFields, TranslateRequest
 from webapp.web.service import service
 
 blueprint = Blueprint("page", __name__)
@@ -76,14 +76,12 @@ def index() -> Response:
 @blueprint.post("/glossary")
 def read_glossary() -> Response:
     """Gives the page the terms in a file, read as a site's own glossary is. Nothing is kept."""
-    check_key(request.form.get("api_key"))
+    fields = read_fields(OptionFields)
     if "file" not in request.files:
         raise RequestError("file is missing")
-    terms = list(parse_glossary(request.files["file"].read()).items())
+    terms = parse_glossary(request.files["file"].read(), fields.source, fields.target)
     check_limit("max_glossary_terms", len(terms), "glossary terms")
-    if any(len(cell) > MAX_TERM_CHARACTERS for row in terms for cell in row):
-        raise RequestError(f"a term is over the limit of {MAX_TERM_CHARACTERS} characters")
-    return jsonify(terms=terms)
+    return jsonify(terms=list(terms.items()))
 
 
 def list_offers(words: Words) -> list[Offer]:
