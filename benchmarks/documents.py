@@ -5,6 +5,7 @@ docs/documents.md.
 """
 
 import argparse
+import gc
 import io
 import itertools
 import json
@@ -130,7 +131,8 @@ def through_the_server(count: int) -> Iterator[tuple[str, str]]:
 def read_and_write(extension: str, count: int) -> float:
     data = WRITERS[extension](list(itertools.islice(sentences(), count)))
     times = []
-    for _ in range(2):
+    for _ in range(3):
+        gc.collect()
         start = time.process_time()
         document = format_of(extension).open(data, "fr", Limits())
         document.save([f"{passage} " for passage in document.passages], "en")
@@ -146,7 +148,7 @@ def without_a_model() -> Iterator[tuple[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sentences", type=int, default=60, help="in the shorter document")
+    parser.add_argument("--sentences", type=int, default=40, help="in the shorter document")
     count = parser.parse_args().sentences
     print("| Measurement | Result |\n|---|---|")
     for name, result in itertools.chain(through_the_server(count), without_a_model()):

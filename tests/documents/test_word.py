@@ -130,6 +130,28 @@ def test_computed_field_over_several_paragraphs_is_left_alone():
     assert lines(root) == ["SEE First Book", "Second Book", "Third Book AND MORE"]
 
 
+def test_contents_entry_as_libreoffice_saves_it():
+    entry = sample.raw_run("<w:t>Results</w:t><w:tab/><w:t>iv</w:t>")
+    data = sample.paragraphs(field("PAGEREF a", entry), run("See ") + field("PAGEREF a", run("iv")))
+    assert opened("a.docx", data).passages == [
+        '<span id="2">Results<br id="1">iv</span>',
+        'See <img id="1">',
+    ]
+
+
+def test_code_is_left_alone():
+    code = '<w:rStyle w:val="VerbatimChar"/>'
+    data = sample.paragraphs(
+        run("Run ") + run("git ", code) + run("status", code) + run(" now"),
+        '<w:pPr><w:pStyle w:val="SourceCode"/></w:pPr>' + run("make test"),
+    )
+    assert opened("a.docx", data).passages == ['Run <img id="1"> now']
+    assert lines(part(rewritten("a.docx", data, shout), BODY)) == [
+        "RUN git status NOW",
+        "make test",
+    ]
+
+
 def test_field_and_text_in_a_single_run():
     code = '<w:fldChar w:fldCharType="begin"/><w:instrText>PAGE</w:instrText>'
     content = sample.raw_run(f'<w:t>Page</w:t>{code}<w:fldChar w:fldCharType="end"/>', BOLD)

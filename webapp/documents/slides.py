@@ -30,7 +30,7 @@ class Presentation:
     markup: Markup = "html"
 
     def __init__(self, data: bytes, target: str, limits: Limits) -> None:
-        with opening(data, limits, folder="ppt/", kind="a PowerPoint presentation"):
+        with opening(data, limits, folder="ppt/", kind="a PowerPoint presentation (.pptx)"):
             self._presentation = pptx.Presentation(io.BytesIO(data))
             paragraphs = list(self._paragraphs())
         check_formatting(paragraphs, limits)

@@ -9,6 +9,7 @@ from turbohtml import TokenType
 from webapp.documents.contents import decode
 from webapp.documents.document import Limits, Markup
 from webapp.translation.html_parts import Part, html_parts
+from webapp.translation.html_passages import refuses_translation
 
 _EMBEDDED_FILE = re.compile(r";base64,[A-Za-z0-9+/=]+")
 _XML_ENCODING = re.compile(r"""\A(\s*<\?xml[^<>]*?encoding=["'])[^"'<>]*""")
@@ -80,8 +81,3 @@ def _encoding(tag: Part) -> dict[str, str]:
 
 def _header(tag: Part) -> str:
     return tag.attributes.get("http-equiv", "").lower()
-
-
-def refuses_translation(tag: Part) -> bool:
-    classes = tag.attributes.get("class", "").split()
-    return tag.attributes.get("translate", "").lower() == "no" or "notranslate" in classes

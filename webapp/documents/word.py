@@ -15,7 +15,7 @@ from lxml.etree import _Element as Element
 from webapp.documents.document import DocumentError, Limits, Markup
 from webapp.documents.inline import Passage, Style, has_words
 from webapp.documents.package import check_formatting, opening, proofing_language
-from webapp.documents.word_runs import NO_BREAK_HYPHEN, RunReader
+from webapp.documents.word_runs import NO_BREAK_HYPHEN, RunReader, is_code
 
 _STORIES = (
     CONTENT_TYPE.WML_DOCUMENT_MAIN,
@@ -38,7 +38,7 @@ class WordDocument:
     markup: Markup = "html"
 
     def __init__(self, data: bytes, target: str, limits: Limits) -> None:
-        with opening(data, limits, folder="word/", kind="a Word document"):
+        with opening(data, limits, folder="word/", kind="a Word document (.docx)"):
             self._document = _open(data)
         self._language = proofing_language(target)
         stories = [
@@ -78,7 +78,7 @@ def _passages(story: Element) -> Iterator[Passage]:
     """Those of tables and text boxes too."""
     reader = RunReader(story)
     for paragraph in story.iter(qn("w:p")):
-        if has_words(nodes := reader.nodes(paragraph)):
+        if not is_code(paragraph) and has_words(nodes := reader.nodes(paragraph)):
             yield Passage(paragraph, nodes)
 
 

@@ -38,6 +38,7 @@ _VALUE_CONTROLS = _tags("date dropDownList comboBox picture citation w14:checkbo
 _RANGE_ENDS = {qn(f"w:{n}Start"): qn(f"w:{n}End") for n in ("bookmark", "commentRange", "perm")}
 # What these fields show is the author's wording. Any other field shows a computed value.
 _WORDED_FIELDS = ("HYPERLINK", "TOC")
+_CODE_STYLES = ("code", "codechar", "htmlcode", "sourcecode", "sourcetext", "verbatimchar")
 # Deeper ranges are read as two separate marks.
 _MAX_RANGE_DEPTH = 8
 
@@ -50,10 +51,14 @@ class _Field:
     separator: int | None = None
     end: int = 0
     instruction: list[str] = field(default_factory=list)
+    has_tab: bool = False
 
     @property
     def worded(self) -> bool:
-        return self.separator is not None and _is_worded("".join(self.instruction))
+        code = "".join(self.instruction)
+        # LibreOffice can put a whole line of the contents inside its page number's field.
+        is_entry = self.has_tab and "PAGEREF" in code
+        return self.separator is not None and (is_entry or _is_worded(code))
 
 
 class RunReader:
@@ -132,8 +137,8 @@ def _add(nodes: list[Node], node: Node) -> None:
     last = nodes[-1] if nodes else None
     if isinstance(node, Text) and not node.text:
         return
-    # Marks side by side stay so, and in order: they may be the parts of one field.
-    if isinstance(last, Fixed) and isinstance(node, Fixed) and last.role is node.role is Role.MARK:
+    # Things side by side stay so, and in order: they may be the parts of one field or command.
+    if isinstance(last, Fixed) and isinstance(node, Fixed) and last.role is node.role:
         last.elements += node.elements
     else:
         nodes.append(node)
@@ -153,7 +158,7 @@ def _find_fields(runs: list[Element]) -> list[_Field]:
     closed: list[_Field] = []
     unclosed: list[_Field] = []
     for index, run in enumerate(runs):
-        for child in run.iterchildren(qn("w:fldChar"), qn("w:instrText")):
+        for child in run.iterchildren(qn("w:fldChar"), qn("w:instrText"), qn("w:tab")):
             kind = child.get(qn("w:fldCharType"))
             if kind == "begin":
                 unclosed.append(_Field(index))
@@ -162,6 +167,8 @@ def _find_fields(runs: list[Element]) -> list[_Field]:
             elif unclosed and kind == "end":
                 unclosed[-1].end = index
                 closed.append(unclosed.pop())
+            elif unclosed and child.tag == qn("w:tab"):
+                unclosed[-1].has_tab = True
             elif unclosed:
                 unclosed[-1].instruction.append(child.text or "")
     return closed
@@ -176,13 +183,19 @@ def _read_run(run: Element) -> Node:
     content = content_of(run)
     if not content or content[0].tag in _STALE:
         return Text("", style)
-    if content[0].tag == _TEXT:
+    if content[0].tag == _TEXT and not is_code(run):
         return Text((content[0].text or "").replace("\n", " "), style)
     if content[0].tag == qn("w:noBreakHyphen"):
         return Text(NO_BREAK_HYPHEN, style)
     if content[0].tag in _BREAKS:
         return Fixed(Role.BREAK, [run])
     return _fixed([run])
+
+
+def is_code(element: Element) -> bool:
+    """Whether a run or paragraph has one of the styles that editors and converters give code."""
+    style = element.find(f"*/{qn('w:rStyle' if element.tag == _RUN else 'w:pStyle')}")
+    return style is not None and style.get(qn("w:val"), "").lower() in _CODE_STYLES
 
 
 def _holder(element: Element) -> Element | None:
