@@ -18,7 +18,10 @@ class Tokenizer:
         self.files = files
         self.source = SentencePieceProcessor(model_proto=files[SOURCE_FILE])
         self.target = SentencePieceProcessor(model_proto=files[TARGET_FILE])
-        self.prefix_ids: list[int] = self.source.encode(config.prefix)
+        control = self.source.piece_to_id(config.prefix)
+        self.prefix_ids: list[int] = (
+            [control] if self.source.is_control(control) else self.source.encode(config.prefix)
+        )
 
     def encode_source(self, text: str) -> list[int]:
         return [*self.prefix_ids, *self.source.encode(text), self.config.end_id]

@@ -78,8 +78,8 @@ class ModelStore:
         """For commands to call before long work, so that a bad name does not waste it."""
         if not MODEL_NAME.fullmatch(name):
             raise ModelError(f"{name!r} cannot name a model: use letters, digits, '.', '_' and '-'")
-        if (self.user_folder / name).exists():
-            raise ModelError(f"a model is already named {name}: remove it or choose another name")
+        if name in self.models or (self.user_folder / name).exists():
+            raise ModelError(f"a model is already named {name}: choose another with --name")
 
     def add(self, name: str, contents: ModelContents) -> StoredModel:
         self.check_new_name(name)

@@ -1,26 +1,27 @@
 """Convert a T5 checkpoint in Hugging Face's layout: a config mapping and a weight mapping."""
 
-import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from safetensors.numpy import load_file
 from sentencepiece import SentencePieceProcessor
 
 from webapp.models.config import TokenizerConfig, TransformerConfig
 from webapp.models.tokenizer import SOURCE_FILE, TARGET_FILE
 from webapp.store.folder import ModelContents
-from webapp.store.manifest import Manifest
-from webapp.store.weights import Weights
+from webapp.store.hub import Checkpoint
+from webapp.store.manifest import Manifest, ModelError
 
-FILES = ("config.json", "model.safetensors", "spiece.model")
 ATTENTION_NAMES = {"query": "q", "key": "k", "value": "v", "merge": "o"}
+USUAL_PAIR = ("en", "fr")
 
 
-def import_t5(folder: Path, source: str, target: str, prefix: str) -> ModelContents:
-    settings = json.loads((folder / "config.json").read_bytes())
-    pieces = (folder / "spiece.model").read_bytes()
+def import_t5(
+    checkpoint: Checkpoint, pair: tuple[str, str] | None, prefix: str | None = None
+) -> ModelContents:
+    settings = checkpoint.read_json("config.json")
+    source, target = pair or USUAL_PAIR
+    prefix = prefix or task_prefix(settings, source, target)
+    pieces = checkpoint.read("spiece.model")
     processor = SentencePieceProcessor(model_proto=pieces)
     # Rows past the SentencePiece model are sentinels and padding, which no translation holds.
     unspelt = range(processor.vocab_size(), settings["vocab_size"])
@@ -31,12 +32,22 @@ def import_t5(folder: Path, source: str, target: str, prefix: str) -> ModelConte
         banned_ids=(processor.pad_id(), processor.unk_id(), *unspelt),
     )
     config = convert_config(settings)
-    theirs = load_file(folder / "model.safetensors")
-    weights: Weights = {
-        ours: theirs[name].astype("float32") for ours, name in weight_names(config).items()
-    }
+    theirs = checkpoint.tensors()
+    weights = {ours: theirs[name] for ours, name in weight_names(config).items()}
     manifest = Manifest(source=source, target=target, architecture=config, tokenizer=tokenizer)
     return ModelContents(manifest, {SOURCE_FILE: pieces, TARGET_FILE: pieces}, weights)
+
+
+def task_prefix(settings: Mapping[str, Any], source: str, target: str) -> str:
+    prefixes: dict[str, str] = {
+        task.removeprefix("translation_").replace("_to_", "-"): options["prefix"].strip()
+        for task, options in (settings.get("task_specific_params") or {}).items()
+        if task.startswith("translation_")
+    }
+    if f"{source}-{target}" not in prefixes:
+        known = ", ".join(prefixes) or "none"
+        raise ModelError(f"this T5 was not trained for {source}-{target} (its pairs: {known})")
+    return prefixes[f"{source}-{target}"]
 
 
 def convert_config(settings: Mapping[str, Any]) -> TransformerConfig:

@@ -1,10 +1,15 @@
 """The model card that a training run writes."""
 
+from dataclasses import replace
+
+from webapp.store.folder import ModelContents
 from webapp.training.checkpoints import Progress
 from webapp.training.recipe import Recipe
 
 
-def model_card(name: str, recipe: Recipe, progress: Progress, command: str) -> str:
+def with_card(
+    model: ModelContents, name: str, recipe: Recipe, progress: Progress, command: str
+) -> ModelContents:
     total = sum(corpus.weight for corpus in recipe.corpora.values())
     corpora = "\n".join(
         f"| {corpus_name} | {corpus.weight / total:.1%} | {corpus.credit} |"
@@ -12,7 +17,7 @@ def model_card(name: str, recipe: Recipe, progress: Progress, command: str) -> s
     )
     dev_losses = progress.history[-1].dev_losses
     losses = ", ".join(f"{dev_name} {loss:.3f}" for dev_name, loss in dev_losses.items())
-    return f"""# {name}
+    card = f"""# {name}
 
 {recipe.description}. Fine-tuned from `{recipe.base}` ({recipe.base_terms}), encoder frozen.
 
@@ -21,7 +26,7 @@ def model_card(name: str, recipe: Recipe, progress: Progress, command: str) -> s
     {command}
 
 {progress.target_tokens:,} target tokens in {progress.step:,} steps, which took \
-{progress.seconds / 60:.0f} minutes ({progress.processor_seconds / 60:.0f} minutes of processor time).
+{progress.seconds / 60:.0f} minutes ({progress.processor_seconds / 60:.0f} of processor time).
 Dev loss for each token: {losses or "not measured"}.
 
 ## Data
@@ -30,3 +35,4 @@ Dev loss for each token: {losses or "not measured"}.
 |---|--:|---|
 {corpora}
 """
+    return replace(model, card=card)

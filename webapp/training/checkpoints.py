@@ -15,7 +15,15 @@ from webapp.store.weights import Weights
 class Measurement(BaseModel):
     target_tokens: int
     loss: float
-    dev_losses: dict[str, float]
+    dev_losses: dict[str, float] = Field(default_factory=dict)
+    dev_chrf: dict[str, float] = Field(default_factory=dict)
+
+    def __str__(self) -> str:
+        dev = "".join(
+            f"; {name}: loss {self.dev_losses[name]:.3f}, chrF {chrf:.1f}"
+            for name, chrf in self.dev_chrf.items()
+        )
+        return f"{self.target_tokens:,} tokens: loss {self.loss:.3f}{dev}"
 
 
 class Progress(BaseModel):

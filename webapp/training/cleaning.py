@@ -15,8 +15,12 @@ FRENCH_LIGATURE = re.compile(r"(?<=\b[CcSsVvNnBb])oe(?=u)|(?:\b|(?<=man))oe(?=uv
 
 
 def clean(pairs: Iterable[Pair], language: str) -> list[Pair]:
-    tidied = (Pair(plain(pair.source), house_style(pair.target, language)) for pair in pairs)
+    tidied = (tidy(pair, language) for pair in pairs)
     return [pair for pair in dict.fromkeys(tidied) if is_faithful(pair)]
+
+
+def tidy(pair: Pair, language: str) -> Pair:
+    return Pair(plain(pair.source), house_style(pair.target, language))
 
 
 def plain(text: str) -> str:
@@ -42,10 +46,15 @@ def is_faithful(pair: Pair) -> bool:
     return (
         bool(source and target)
         and 0.75 <= ratio <= 1.6
-        and sorted(re.findall(r"\d", source)) == sorted(re.findall(r"\d", target))
+        and numbers(source) == numbers(target)
         and len(SENTENCE_BREAK.findall(source)) == len(SENTENCE_BREAK.findall(target))
         and ("?" in source) == ("?" in target)
         and source.count("(") == target.count("(")
         and (source.lower() != target.lower() or len(source.split()) < 3)
         and not (source.isupper() and len(source) > 8)
     )
+
+
+def numbers(text: str) -> list[str]:
+    """Without their separators, which differ between languages."""
+    return sorted(re.findall(r"\d+", re.sub(r"(?<=\d)(?:[.,]| (?=\d{3}\b))(?=\d)", "", text)))

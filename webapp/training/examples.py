@@ -88,16 +88,16 @@ class Varier:
         return replace(pair, term, Pair(term.target, term.target))
 
     def with_stand_ins(self, pair: Pair, random: Random) -> Pair:
-        if not self.stand_ins:
+        if any(stand_in in pair.source for stand_in in self.stand_ins):
             return pair
         spans = [Pair(span, span) for span in copied_spans(COPIED, pair)]
         spans += [term for term in self._terms(pair) if random.random() < 0.5]
         spans.sort(key=lambda span: pair.source.index(span.source))
         # Requests number theirs from zero, but every stand-in must be practised.
-        first = 0 if random.random() < 0.6 else random.randrange(len(self.stand_ins))
+        first = 0 if random.random() < 0.8 else random.randrange(len(self.stand_ins))
         unused = [*self.stand_ins[first:], *self.stand_ins[:first]]
         for span in spans[: len(unused) - 1]:
-            if all(map(occurs_once, span, pair)):
+            if all(map(occurs_once, span, pair)) and not set(span) & set(self.stand_ins):
                 stand_in = unused.pop(0)
                 pair = replace(pair, span, Pair(stand_in, stand_in))
         if random.random() < 0.15:

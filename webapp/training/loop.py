@@ -1,9 +1,12 @@
 """The training loop. It keeps to Keras's own API, so any back end and device can run it."""
 
+import sys
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from typing import NoReturn
 
 import keras
 import numpy as np
@@ -11,12 +14,24 @@ from tqdm import tqdm
 
 from webapp.store.folder import ModelContents
 from webapp.store.network import build_network
-from webapp.training.batches import Batch, BatchShape, draw_batch, pack_all
+from webapp.training.batches import BatchShape, draw_batch
 from webapp.training.checkpoints import Checkpoints, Measurement, Progress
 from webapp.training.corpus import Pair
-from webapp.training.mixture import Mixture, encode_pair
+from webapp.training.dev import DevScorer
+from webapp.training.mixture import Mixture
 from webapp.training.optimizer import RelativeAdam, learning_rate, tensor_scales
 from webapp.training.recipe import Schedule
+
+
+@dataclass(frozen=True)
+class Budget:
+    started: float
+    seconds: float
+    ends_the_run: bool
+
+    @property
+    def used(self) -> float:
+        return (time.monotonic() - self.started) / self.seconds
 
 
 class Trainer:
@@ -40,7 +55,7 @@ class Trainer:
         finally:
             keras.config.set_dtype_policy(usual_policy)
         self.network.encoder.trainable = False
-        self.optimizer = RelativeAdam(tensor_scales(start.weights))
+        self.optimizer = RelativeAdam(tensor_scales(start, schedule))
         self.optimizer.build(self.network.trainable_variables)
         loss = keras.losses.SparseCategoricalCrossentropy(
             from_logits=True, reduction="mean_with_sample_weight"
@@ -49,16 +64,22 @@ class Trainer:
 
         self.variables = [*self.network.trainable_variables, *self.optimizer.variables]
         self.checkpoints = Checkpoints(folder, schedule.averaged_checkpoints)
-        self.progress = self.checkpoints.restore(self.variables) or Progress(drawn=mixture.drawn)
-        mixture.drawn = self.progress.drawn
+        self.progress = self.checkpoints.restore(self.variables) or Progress()
+        mixture.drawn = self.progress.drawn = mixture.drawn | self.progress.drawn
 
     @property
     def finished(self) -> bool:
         return self.progress.target_tokens >= self.schedule.target_tokens
 
-    def train(self, dev: Mapping[str, Sequence[Pair]], deadline: float) -> None:
-        """Go on until the schedule ends or `time.monotonic()` passes the deadline."""
-        dev_batches = {name: self._batches(pairs) for name, pairs in dev.items()}
+    def train(
+        self, dev: Mapping[str, Sequence[Pair]], seconds: float, finish_in_time: bool = False
+    ) -> None:
+        """Go on until the schedule ends or `seconds` have passed.
+
+        With `finish_in_time`, the rate falls to zero by then, for a run that will not be resumed.
+        """
+        budget = Budget(time.monotonic(), seconds, finish_in_time)
+        scorer = DevScorer(self.network, self.start, self.shape, dev)
         progress = self.progress
         with tqdm(
             total=self.schedule.target_tokens,
@@ -68,26 +89,31 @@ class Trainer:
             smoothing=0.05,
         ) as bar:
             while not self.finished:
-                loss = self._train_stretch(bar, deadline)
-                dev_losses = {name: self._loss(batches) for name, batches in dev_batches.items()}
-                progress.history.append(
-                    Measurement(
-                        target_tokens=progress.target_tokens, loss=loss, dev_losses=dev_losses
-                    )
+                loss = self._train_stretch(bar, budget)
+                measured = Measurement(
+                    target_tokens=progress.target_tokens,
+                    loss=loss,
+                    dev_losses=scorer.losses(),
+                    dev_chrf=scorer.chrf(),
                 )
+                progress.history.append(measured)
                 self.checkpoints.save(self.variables, progress)
-                scores = "".join(f", dev {name} {value:.3f}" for name, value in dev_losses.items())
-                bar.write(f"{progress.target_tokens:,} tokens: loss {loss:.3f}{scores}", bar.fp)
-                if time.monotonic() > deadline:
+                bar.write(str(measured), sys.stderr)
+                if budget.used >= 1:
                     break
 
-    def _train_stretch(self, bar: tqdm, deadline: float) -> float:
+    def result(self) -> ModelContents:
+        return replace(self.start, weights=self.checkpoints.averaged(self.start.weights))
+
+    def _train_stretch(self, bar: "tqdm[NoReturn]", budget: Budget) -> float:
         """Train up to the next checkpoint, and give the mean loss."""
         progress, losses = self.progress, []
         started, processor_started = time.monotonic(), time.process_time()
         while True:
             batch = draw_batch(self.mixture, self.shape, Random(f"{self.seed} {progress.step}"))
             done = progress.target_tokens / self.schedule.target_tokens
+            if budget.ends_the_run:
+                done = max(done, budget.used)
             self.optimizer.learning_rate = learning_rate(self.schedule, progress.step, done)
             self.network.reset_metrics()
             losses.append(float(self.network.train_on_batch(*batch)))
@@ -96,19 +122,7 @@ class Trainer:
             bar.set_postfix(loss=f"{np.mean(losses[-20:]):.3f}", refresh=False)
             bar.update(batch.target_tokens)
             due = progress.step % self.schedule.checkpoint_steps == 0
-            if due or self.finished or time.monotonic() > deadline:
+            if due or self.finished or budget.used >= 1:
                 progress.seconds += time.monotonic() - started
                 progress.processor_seconds += time.process_time() - processor_started
                 return float(np.mean(losses))
-
-    def _batches(self, pairs: Sequence[Pair]) -> list[Batch]:
-        encoded = (encode_pair(self.start.tokenizer, pair) for pair in pairs)
-        return list(pack_all([example for example in encoded if example], self.shape))
-
-    def _loss(self, batches: Sequence[Batch]) -> float:
-        """Cross-entropy for each target token."""
-        losses = []
-        for batch in batches:
-            self.network.reset_metrics()
-            losses.append(self.network.test_on_batch(*batch))
-        return float(np.average(losses, weights=[batch.target_tokens for batch in batches]))

@@ -8,11 +8,13 @@ from webapp.models.config import Formality
 from webapp.models.tokenizer import Tokenizer
 from webapp.training.corpus import Pair
 from webapp.training.examples import Varier
-from webapp.training.recipe import Recipe
+from webapp.training.recipe import MixtureRecipe
 from webapp.training.register import RegisterRules
+from webapp.translation.stand_ins import CODES
 
 # How often a pair whose register is known is shown without it, to teach `auto`.
 UNMARKED_SHARE = 0.3
+RARE_LETTER_REPEATS = 5
 RULES_SAMPLE = 60_000
 
 
@@ -26,7 +28,11 @@ class Mixture:
     """`drawn` is all its state: with the same counts and generator, it goes on the same way."""
 
     def __init__(
-        self, recipe: Recipe, corpora: Mapping[str, list[Pair]], tokenizer: Tokenizer, seed: int
+        self,
+        recipe: MixtureRecipe,
+        corpora: Mapping[str, list[Pair]],
+        tokenizer: Tokenizer,
+        seed: int,
     ) -> None:
         self.recipe, self.tokenizer = recipe, tokenizer
         sentences: list[Pair] = []
@@ -35,10 +41,10 @@ class Mixture:
             (dictionary if recipe.corpora[name].dictionary else sentences).extend(
                 pairs[:RULES_SAMPLE]
             )
-        self.varier = Varier(recipe.variations, tokenizer.config.stand_ins, sentences, dictionary)
+        self.varier = Varier(recipe.variations, CODES.names, sentences, dictionary)
         marks_register = "formal" in tokenizer.config.start_ids
         self.rules = RegisterRules(recipe.target, sentences) if marks_register else None
-        self.corpora = {name: self._with_formal_repeats(pairs) for name, pairs in corpora.items()}
+        self.corpora = {name: self._with_repeats(pairs) for name, pairs in corpora.items()}
         for name, pairs in self.corpora.items():
             Random(f"{seed} {name}").shuffle(pairs)
         self.weights = [recipe.corpora[name].weight for name in corpora]
@@ -69,11 +75,13 @@ class Mixture:
             return "auto"
         return register
 
-    def _with_formal_repeats(self, pairs: list[Pair]) -> list[Pair]:
-        if self.rules is None or self.recipe.formal_repeats == 1:
-            return list(pairs)
-        formal = [pair for pair in pairs if self.rules.label(pair) == "formal"]
-        return pairs + formal * (self.recipe.formal_repeats - 1)
+    def _with_repeats(self, pairs: list[Pair]) -> list[Pair]:
+        letters = set(self.recipe.rare_letters)
+        rare = [pair for pair in pairs if not letters.isdisjoint(pair.target)]
+        formal = []
+        if self.rules and self.recipe.formal_repeats > 1:
+            formal = [pair for pair in pairs if self.rules.label(pair) == "formal"]
+        return pairs + formal * (self.recipe.formal_repeats - 1) + rare * (RARE_LETTER_REPEATS - 1)
 
 
 def encode_pair(tokenizer: Tokenizer, pair: Pair, formality: Formality = "auto") -> Example | None:

@@ -19,24 +19,25 @@ class VocabularyRecipe(Config):
     """Size of a SentencePiece model of the target language, merged into the base's."""
     letters: str = ""
     """Characters that the model must be able to write."""
-    stand_ins: NonNegativeInt = 10
 
 
 class Variations(Config):
     """The chance that an example is changed in each way; see `examples.py`."""
 
-    stand_ins: float = 0.0
-    rare_names: float = 0.0
-    rare_numbers: float = 0.0
-    inline_term: float = 0.0
-    no_final_stop: float = 0.0
-    lower_case: float = 0.0
+    stand_ins: float = 0.22
+    rare_names: float = 0.6
+    rare_numbers: float = 0.3
+    inline_term: float = 0.08
+    no_final_stop: float = 0.07
+    lower_case: float = 0.04
 
 
 class Schedule(Config):
     target_tokens: PositiveInt
     learning_rate: PositiveFloat
     """Adam's step for a tensor, as a share of that tensor's root mean square."""
+    register_rate: PositiveFloat | None = None
+    """The same for the register tokens, which must soon come to differ from the usual start."""
     warmup_steps: PositiveInt = 40
     decay_share: float = Field(0.4, gt=0, le=1)
     """The last part of the run, in which the rate falls linearly to zero."""
@@ -57,21 +58,26 @@ class Corpus(Config):
     """Its pairs are single terms, which also serve to find a word's translation in a sentence."""
 
 
-class Recipe(Config):
+class MixtureRecipe(Config):
     source: LanguageCode
     target: LanguageCode
+    corpora: dict[str, Corpus]
+    variations: Variations = Variations()
+    formal_repeats: PositiveInt = 1
+    """How many times a corpus holds each formal pair, where those are scarce."""
+    rare_letters: str = ""
+    """Pairs with one of these letters are repeated too, or the model would confuse them."""
+
+
+class Recipe(MixtureRecipe):
     description: str = ""
     base: str
     """A T5 checkpoint: a Hugging Face name or a folder."""
     base_terms: str = ""
     prefix: str
     vocabulary: VocabularyRecipe
-    variations: Variations = Variations()
-    formal_repeats: PositiveInt = 1
-    """How many times a corpus holds each formal pair, where those are scarce."""
     schedule: Schedule
     decoding: Decoding = Decoding()
-    corpora: dict[str, Corpus]
 
 
 def read_recipe(name_or_path: str) -> Recipe:

@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 
 from webapp.errors import EnfaceError
-from webapp.store import t5
-from webapp.store.folder import ModelContents, open_model, write_model
-from webapp.store.hub import fetch_checkpoint
+from webapp.store.folder import ModelContents, StoredModel, open_model, write_model
+from webapp.store.hub import Checkpoint
+from webapp.store.t5 import import_t5
 from webapp.training.cleaning import clean
-from webapp.training.corpus import Pair, corpus_files, read_pairs
+from webapp.training.corpus import Pair, corpus_files, read_corpus
 from webapp.training.loop import Trainer
 from webapp.training.mixture import Mixture
 from webapp.training.recipe import Recipe
@@ -28,19 +28,18 @@ class Run:
     folder: Path
     seed: int
     precision: str
+    start: StoredModel | None = None
+    """A trained model to go on from, in place of the recipe's base."""
 
-    def train(self, deadline: float) -> Trainer:
+    def train(self, seconds: float) -> Trainer:
         corpora = self._corpora()
+        dev = {name: self._read(path)[:DEV_PAIRS] for name, path in corpus_files(self.dev).items()}
         start = self._starting_model(corpora)
         mixture = Mixture(self.recipe, corpora, start.tokenizer, self.seed)
         trainer = Trainer(
             start, mixture, self.recipe.schedule, self.folder, self.seed, self.precision
         )
-        dev = {
-            name: clean(read_pairs(path), self.recipe.target)[:DEV_PAIRS]
-            for name, path in corpus_files(self.dev).items()
-        }
-        trainer.train(dev, deadline)
+        trainer.train(dev, seconds)
         return trainer
 
     def _corpora(self) -> dict[str, list[Pair]]:
@@ -48,18 +47,32 @@ class Run:
         if missing := [name for name in self.recipe.corpora if name not in files]:
             raise EnfaceError(f"the recipe needs corpora that --data lacks: {', '.join(missing)}")
         return {
-            name: clean(read_pairs(files[name])[: corpus.limit], self.recipe.target)
+            name: self._read(files[name], corpus.limit)
             for name, corpus in self.recipe.corpora.items()
         }
 
+    def _read(self, path: Path, limit: int | None = None) -> list[Pair]:
+        source, target = self.recipe.source, self.recipe.target
+        pairs = clean(read_corpus(path, source, target).pairs[:limit], target)
+        if not pairs:
+            raise EnfaceError(f"no pair of {path} is left after cleaning")
+        return pairs
+
     def _starting_model(self, corpora: Mapping[str, list[Pair]]) -> ModelContents:
-        """Read back from disk, so that the decoder learns from the int8 encoder it will serve with."""
+        """Read back from disk, so that the decoder learns from the int8 encoder that will serve."""
         path, recipe = self.folder / "start", self.recipe
         if not path.exists():
-            checkpoint = fetch_checkpoint(recipe.base, t5.FILES)
-            base = t5.import_t5(checkpoint, recipe.source, recipe.target, recipe.prefix)
-            write_model(path, adapt_vocabulary(base, recipe.vocabulary, self._sample(corpora)))
-        return open_model(path).read()
+            write_model(path, self.start.read() if self.start else self._adapted_base(corpora))
+        start = open_model(path)
+        if (start.manifest.source, start.manifest.target) != (recipe.source, recipe.target):
+            raise EnfaceError(f"{self.folder} holds a run for {start.manifest.pair}")
+        fields = {"description": recipe.description, "decoding": recipe.decoding}
+        return replace(start.read(), manifest=start.manifest.model_copy(update=fields))
+
+    def _adapted_base(self, corpora: Mapping[str, list[Pair]]) -> ModelContents:
+        recipe = self.recipe
+        base = import_t5(Checkpoint(recipe.base), (recipe.source, recipe.target), recipe.prefix)
+        return adapt_vocabulary(base, recipe.vocabulary, self._sample(corpora))
 
     def _sample(self, corpora: Mapping[str, list[Pair]]) -> list[Pair]:
         """About what training will see, without repeats."""

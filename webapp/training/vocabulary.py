@@ -1,8 +1,7 @@
 """Fit a T5 checkpoint's vocabulary to a target language.
 
-The source side gains only stand-ins. The target side gains the language's letters and pieces,
-stand-ins and register tokens, and loses the pieces it would never write, which makes every
-training and decoding step cheaper.
+The source side stays as it is. The target side gains the language's letters and pieces and the
+register tokens, and loses the pieces it would never write, which makes every step cheaper.
 """
 
 import io
@@ -24,35 +23,18 @@ from webapp.training.corpus import Pair
 from webapp.training.recipe import VocabularyRecipe
 
 WORD_START = "▁"
-FIRST_STAND_IN = 0xE000  # Unicode's private use area
 REGISTER_TOKENS = ("<formal>", "<informal>")
 CONTROL = ModelProto.SentencePiece.CONTROL
 RARE_PIECE_SCORE = -12.0
-# T5's last 100 tokens mark gaps in its pre-training, which taught it to tell them apart and copy.
-SENTINELS = 100
 
 
 def adapt_vocabulary(
     base: ModelContents, recipe: VocabularyRecipe, sample: Sequence[Pair]
 ) -> ModelContents:
     original = ModelProto.FromString(base.tokenizer_files[SOURCE_FILE])
-    known = len(original.pieces)
-    stand_ins = tuple(chr(FIRST_STAND_IN + index) for index in range(recipe.stand_ins))
     inherited = {piece.piece: index for index, piece in enumerate(original.pieces)}
     inherited |= dict.fromkeys(REGISTER_TOKENS, base.manifest.tokenizer.start_ids["auto"])
-    stand_in_pieces = {}
-    for index, stand_in in enumerate(stand_ins):
-        for piece in (stand_in, WORD_START + stand_in):
-            stand_in_pieces[piece] = RARE_PIECE_SCORE
-            inherited[piece] = known + SENTINELS - 1 - index
-
-    specials = [piece.piece for piece in original.pieces if piece.type != piece.NORMAL]
-    scores = {piece.piece: piece.score for piece in original.pieces if piece.type == piece.NORMAL}
-    source = with_pieces(original, scores | stand_in_pieces)
-    room = recipe.size - len(specials) - len(REGISTER_TOKENS) - len(stand_in_pieces)
-    target = with_pieces(
-        original, target_pieces(original, scores, recipe, sample, room) | stand_in_pieces
-    )
+    target = with_pieces(original, target_pieces(original, recipe, sample))
     for token in REGISTER_TOKENS:
         target.pieces.add(piece=token, type=CONTROL)
     # T5's normaliser would turn "º" into "o" and "²" into "2".
@@ -67,8 +49,6 @@ def adapt_vocabulary(
         for piece in target.pieces
     ]
     weights = dict(base.weights)
-    source_rows = [inherited[piece.piece] for piece in source.pieces]
-    weights["encoder.embedding/table"] = weights["encoder.embedding/table"][source_rows]
     # A new piece is predicted like its first part, and is followed by what follows its last.
     tied = base.manifest.architecture.tied_output
     for name, end in (("decoder.embedding/table", 0 if tied else -1), ("decoder/output_kernel", 0)):
@@ -80,15 +60,15 @@ def adapt_vocabulary(
     size, tokens = len(target.pieces), base.manifest.tokenizer
     start_ids = tokens.start_ids | {"formal": size - 2, "informal": size - 1}
     banned_ids = (speller.unk_id(), *start_ids.values())
-    sizes = {"source_vocabulary_size": len(source.pieces), "target_vocabulary_size": size}
-    conventions = {"start_ids": start_ids, "banned_ids": banned_ids, "stand_ins": stand_ins}
+    sizes = {"target_vocabulary_size": size}
+    conventions = {"start_ids": start_ids, "banned_ids": banned_ids}
     manifest = base.manifest.model_copy(
         update={
             "architecture": base.manifest.architecture.model_copy(update=sizes),
             "tokenizer": tokens.model_copy(update=conventions),
         }
     )
-    files = {SOURCE_FILE: source.SerializeToString(), TARGET_FILE: target.SerializeToString()}
+    files = base.tokenizer_files | {TARGET_FILE: target.SerializeToString()}
     return replace(base, manifest=manifest, tokenizer_files=files, weights=weights)
 
 
@@ -104,12 +84,14 @@ def with_pieces(original: Any, scores: dict[str, float]) -> Any:
 
 def target_pieces(
     original: Any,
-    base_scores: dict[str, float],
     recipe: VocabularyRecipe,
     sample: Sequence[Pair],
-    room: int,
 ) -> dict[str, float]:
     targets = [pair.target for pair in sample]
+    base_scores = {
+        piece.piece: piece.score for piece in original.pieces if piece.type == piece.NORMAL
+    }
+    room = recipe.size - (len(original.pieces) - len(base_scores)) - len(REGISTER_TOKENS)
     scores = dict.fromkeys(recipe.letters, RARE_PIECE_SCORE) | base_scores
     for piece, score in learn_pieces(targets, recipe.new_pieces).items():
         scores[piece] = max(score, scores.get(piece, score))

@@ -1,0 +1,161 @@
+"""`train`, `evaluate` and `tune` from end to end, on a tiny model and a toy language."""
+
+import itertools
+import re
+import shutil
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+from tests.support.checkpoint import write_t5_checkpoint
+from tests.support.command import enface, enface_process
+from webapp.store.folder import open_model
+from webapp.training.checkpoints import Checkpoints
+from webapp.training.recipe import RECIPES, read_recipe
+
+NOUNS = {"cat": "chat", "dog": "chien", "fox": "renard", "one": "été", "two": "deux"}
+VERBS = {"eats": "mange", "jumps": "saute", "is quick": "va vite", "is brown": "est brun"}
+RECIPE = """
+source = "en"
+target = "fr"
+base = "{base}"
+prefix = "the:"
+vocabulary = {{ size = 90, letters = "é" }}
+decoding = {{ beam_size = 2 }}
+corpora.toy = {{ weight = 1, credit = "Generated" }}
+
+[schedule]
+target_tokens = 30_000
+learning_rate = 0.04
+warmup_steps = 5
+rows = 4
+row_tokens = 64
+checkpoint_steps = 50
+"""
+
+
+def write_pairs(path, nouns):
+    sentences = itertools.product(nouns.items(), VERBS.items())
+    lines = (f"The {noun[0]} {verb[0]}.\tLe {noun[1]} {verb[1]}.\n" for noun, verb in sentences)
+    path.write_text("en\tfr\n" + "".join(lines), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("training")
+    base = write_t5_checkpoint(folder / "base")
+    (folder / "toy.toml").write_text(RECIPE.format(base=base.as_posix()), "utf-8")
+    write_pairs(folder / "toy.tsv", NOUNS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ENFACE_MODEL_STORE", str(folder / "store"))
+        patch.setenv("ENFACE_RUNTIME", "keras")
+        patch.chdir(folder)
+        yield folder
+
+
+def train(name, *more):
+    return ["train", "toy.toml", "--data", "toy.tsv", "--name", name, *more]
+
+
+@pytest.fixture(scope="module")
+def trained(folder):
+    return enface(*train("toy", "--dev", "toy.tsv"))
+
+
+def test_training_reports_its_scores_and_learns_the_corpus(folder, trained):
+    losses = [float(loss) for loss in re.findall(r"toy: loss ([\d.]+), chrF", trained.stderr)]
+    assert losses[-1] < losses[0]
+
+    result = enface("evaluate", "toy", "toy.tsv", "--output", "out.txt")
+
+    bleu = re.search(r"BLEU ([\d.]+)  nrefs:1\|case:mixed", result.stdout)
+    assert float(bleu[1]) > 90
+    assert "Le été mange." in (folder / "out.txt").read_text("utf-8").splitlines()
+
+
+def test_the_model_has_a_card_registers_and_its_bases_encoder(folder, trained):
+    model = open_model(folder / "store" / "toy")
+    start = open_model(folder / "runs" / "toy" / "start")
+
+    assert "| toy | 100.0% | Generated |" in model.read().card
+    assert model.manifest.supports_formality
+    assert model.manifest.decoding.beam_size == 2
+    assert model.tokenizer.can_write("é")
+    encoder = "encoder.safetensors"
+    assert model.manifest.checksums[encoder] == start.manifest.checksums[encoder]
+
+
+def test_a_stopped_and_then_killed_run_ends_exactly_as_an_unbroken_one(
+    folder, trained, monkeypatch
+):
+    stopped = enface(*train("broken", "--minutes", 1e-9))
+    assert "Run the same command" in stopped.stdout
+    assert not (folder / "store" / "broken").exists()
+
+    save = Checkpoints.save
+
+    def die_at_the_second_checkpoint(self, variables, progress):
+        if progress.step > 50:
+            (self.folder / "draft.safetensors").write_bytes(b"half")
+            raise KeyboardInterrupt
+        save(self, variables, progress)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Checkpoints, "save", die_at_the_second_checkpoint)
+        assert enface(*train("broken")).exit_code == 1
+    enface(*train("broken"))
+
+    whole, resumed = (max((folder / "runs" / name).glob("step-*")) for name in ("toy", "broken"))
+    assert whole.name == resumed.name
+    np.testing.assert_equal(load_file(resumed), load_file(whole))
+
+
+def test_tuning_teaches_a_companys_own_word(folder, trained):
+    own = write_pairs(folder / "own.tsv", dict.fromkeys(NOUNS, "quatre"))
+    with own.open("a", encoding="utf-8") as file:
+        file.write("Alone\t\nThe 猫 eats.\tLe chat mange.\n")
+    with pytest.MonkeyPatch.context() as patch:
+        from webapp.training import tuning
+
+        faster = {"learning_rate": 0.04, "rows": 1, "row_tokens": 32}
+        patch.setattr(tuning, "SCHEDULE", tuning.SCHEDULE.model_copy(update=faster))
+        result = enface("tune", "toy", "--data", own, "--name", "ours")
+
+    before, after = map(float, re.findall(r"chrF \w+: ([\d.]+)", result.stdout))
+    assert after > before
+    assert "18 pairs to train on, 2 held out" in result.stdout
+    assert "1 skipped: has no fr text" in result.stdout
+    assert "1 skipped: has characters that this model cannot" in result.stdout
+    assert open_model(folder / "store" / "ours").manifest.description == "toy tuned on 18 pairs"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["train", "en-xx", "--data", "toy.tsv"], "no recipe en-xx"),
+        (["train", "en-fr", "--data", "toy.tsv"], "--data lacks: tatoeba"),
+        (["train", "toy.toml", "--data", "toy.tsv", "--name", "en-fr"], "already named en-fr"),
+        (["evaluate", "absent", "toy.tsv"], "no model is named 'absent'"),
+    ],
+)
+def test_a_wrong_command_gets_its_cause(folder, arguments, message):
+    result = enface(*arguments)
+    assert result.exit_code == 1
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize("path", sorted(RECIPES.glob("*.toml")), ids=lambda path: path.stem)
+def test_a_bundled_recipe_credits_every_corpus(path):
+    assert all(corpus.credit for corpus in read_recipe(path.stem).corpora.values())
+
+
+@pytest.mark.reference
+def test_the_jax_back_end_trains_to_the_same_loss(folder, trained):
+    shutil.copytree(folder / "runs" / "toy" / "start", folder / "runs" / "jax" / "start")
+    result = enface_process(*train("jax", "--dev", "toy.tsv"), KERAS_BACKEND="jax")
+
+    assert result.returncode == 0, result.stderr
+    first = [float(re.search(r"tokens: loss ([\d.]+)", run.stderr)[1]) for run in (result, trained)]
+    assert first[0] == pytest.approx(first[1], rel=0.05)

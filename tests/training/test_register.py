@@ -1,0 +1,38 @@
+import pytest
+
+from webapp.training.corpus import Pair
+from webapp.training.register import RegisterRules
+
+# The rules read verbs off the corpus.
+CORPORA = {
+    "fr": [Pair("I want to open and to close it.", "Je veux l'ouvrir et le fermer.")] * 3,
+    "es": [
+        *[Pair("I want to open and to close it.", "Quiero abrir y cerrar, comer y ayudar.")] * 3,
+        Pair("You eat a lot.", "Comes mucho."),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target", "register"),
+    [
+        ("fr", "Are you ready?", "Êtes-vous prêt ?", "formal"),
+        ("fr", "I love you.", "Je t'aime.", "informal"),
+        ("fr", "Close the door.", "Fermez la porte.", "formal"),
+        ("fr", "Close the door.", "Ferme la porte.", "informal"),
+        ("fr", "You never know.", "On ne sait jamais.", "unclear"),
+        ("fr", "He has an appointment.", "Il a un rendez-vous.", "absent"),
+        ("fr", "Did he like the tone?", "A-t-il aimé le ton ?", "absent"),
+        ("es", "Are you ready?", "¿Está usted listo?", "formal"),
+        ("es", "Is this your coat?", "¿Es este su abrigo?", "formal"),
+        ("es", "You eat well.", "Comes bien.", "informal"),
+        ("es", "I can help you.", "Puedo ayudarte.", "informal"),
+        ("es", "Close the door.", "Cierre la puerta.", "formal"),
+        ("es", "Close the door.", "Cierra la puerta.", "informal"),
+        ("es", "Open it.", "Ábralo.", "formal"),
+        ("es", "Are you ready?", "¿Estáis listos?", "unclear"),
+        ("es", "This is his coat.", "Este es su abrigo.", "absent"),
+    ],
+)
+def test_labels(language, source, target, register):
+    assert RegisterRules(language, CORPORA[language]).label(Pair(source, target)) == register
