@@ -89,7 +89,6 @@ def test_language_is_detected_and_checked(app):
         ({"name": "a.pdf"}, "not supported"),
         ({"name": "a.docx"}, "damaged"),
         ({"data": b""}, "empty"),
-        ({"name": "a.html", "data": b"<div>" * 201}, "nested"),
     ],
 )
 def test_bad_request_is_refused_before_the_stream(app, fields, cause):
@@ -112,6 +111,11 @@ def test_limits_are_settings(setting, name, data, limit):
     response = post_raw(echo_app(**setting), f'filename="{name}"', data)
     assert (response.status_code, response.json["code"]) == (413, "too_long")
     assert limit in response.json["error"]
+
+
+def test_deep_page_is_refused_before_the_stream(app):
+    response = post(app, "a.html", b"<div>" * 201, NDJSON)
+    assert (response.status_code, response.json["code"]) == (400, "too_long")
 
 
 def test_key_is_needed():
