@@ -25,8 +25,6 @@ class EchoModel:
     raises an exception that quotes the sentence.
     """
 
-    stand_ins = ()
-
     def __init__(self, engine, target):
         self.engine = engine
         self.target = target
