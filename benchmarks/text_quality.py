@@ -17,7 +17,7 @@ from webapp.inference.interface import SearchOptions, SentenceModel
 from webapp.settings import Settings
 from webapp.translation.repair import UNSURE_BELOW
 from webapp.translation.results import Options, Translation
-from webapp.translation.stand_ins import stand_in_sets
+from webapp.translation.stand_ins import STAND_IN_SETS
 
 THRESHOLDS = sorted({0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, UNSURE_BELOW})
 TEMPLATES = [
@@ -53,14 +53,14 @@ def report_marks(translations: list[Translation], references: list[str]) -> None
 
 
 def report_stand_ins(model: SentenceModel) -> None:
-    for names, _ in stand_in_sets(model.stand_ins):
+    for names, _ in STAND_IN_SETS:
         sentences = [template.format(*names) for template in TEMPLATES]
         results = zip(sentences, model.translate(sentences, SearchOptions()), strict=True)
         kept = sum(
             all(found[0].text.count(name) == sentence.count(name) for name in names)
             for sentence, found in results
         )
-        print(f"Stand-ins like {names[0]!a} all come back in {kept} of {len(sentences)} sentences.")
+        print(f"Stand-ins like {names[0]} all come back in {kept} of {len(sentences)} sentences.")
 
 
 def main() -> None:

@@ -22,31 +22,21 @@ from webapp.translation.translator import Translator
 PROSE = "The tenant paid €1,318.45 for {count} boxes on Monday, and wrote to us. "
 UNITS = {
     "text": [
-        *"{}.'\"([*_`%$\\/@#<&:-1a \n字😀🇫\u0301",
-        *["{a ", "{{a}", "a.", "a. ", "A. ", "a ", "a\n", "a\t", "> ", "- ", "1,", "1 ", "1. "],
-        *["a-", "A-", "a/", "a\\", "a_", "a@", "a1", "aB", "*a ", "_a ", "[a](", "<a ", "`a "],
-        *[
-            "%s a ",
-            '"a. ',
-            "http://a(",
-            "```\n",
-            "a  ",
-            "a😀",
-            "the long line goes on and on and\n",
-        ],
+        *"{.'\"([*_`%\\/@<&:-1a \n字😀🇫\u0301",
+        *["{{a}", "{word ", "a.", "Go. ", "word ", "word\n", "> ", "- ", "1,", "1 ", "1. "],
+        *["WORD-", "word/", "word\\", "a_", "a@", "a1", "aB", "*word ", "[word](", "<word "],
+        *["%s word ", '"Go on. ', "http://a(", "```\n", "the long line goes on and on and\n"],
         PROSE,
     ],
     "html": [
-        *["<", "<a ", "<!--", "&", "&amp;", "</b>a ", "<b>a</b> ", "<b>1</b>", "<i></i>", "<p>a"],
-        *["a<br>", "<img>a ", '<img alt="a">', "a</>", " ", "\r\n"],
+        *["<", "<a ", "<!--", "&amp;", "</b>word ", "<b>word</b> ", "<b>1</b>", "<i></i>"],
+        *["<p>word", "<img>word ", '<img alt="word">', "a</>", " ", "\r\n"],
         f"<p><b>{PROSE}</b> See <a href='#'>our guide</a>.</p>",
     ],
 }
 
 
 class Stub:
-    stand_ins: tuple[str, ...] = ()
-
     def __init__(self, real: SentenceModel) -> None:
         self.can_copy, self.fits = real.can_copy, real.fits
 
@@ -73,16 +63,18 @@ def main() -> None:
     translator = Translator(cast(Engine, engine))
     rows = []
     for form in ("text", "html"):
-        options = Options("en", "fr", format=form, glossary={"tenant": "preneur", "a a b": "c"})
+        options = Options(
+            "en", "fr", format=form, glossary={"tenant": "preneur", "word word list": "c"}
+        )
         seconds(translator, PROSE, options)
         for unit in UNITS[form]:
             texts = (f"See {unit * (length // len(unit))} now." for length in (size // 10, size))
             tenth, whole = (seconds(translator, text, options) for text in texts)
             rows.append((whole, whole / tenth))
             print(f"{form} {unit[:40]!r:44} {whole:6.2f} s  x{whole / tenth:.1f}", flush=True)
-    growth = max(ratio for whole, ratio in rows if whole >= 0.1)
+    growth = max(ratio for whole, ratio in rows if whole >= 0.5)
     print(f"{len(rows)} inputs of {size:,} characters: the slowest takes {max(rows)[0]:.2f} s.")
-    print(f"Of those that take over 0.1 s, the worst takes {growth:.1f} times as long as a tenth.")
+    print(f"Of those that take over 0.5 s, the worst takes {growth:.1f} times as long as a tenth.")
 
 
 if __name__ == "__main__":

@@ -48,8 +48,6 @@ def word_for_word(sentence, translate=encipher):
 class Model:
     """Enciphers word for word, unless `answers` has hypotheses for the sentence."""
 
-    stand_ins = ()
-
     def __init__(self, answers=None, longest=300):
         self.answers = answers or {}
         self.longest = longest
@@ -83,8 +81,6 @@ class Model:
 
 class BadModel(Model):
     """Does all that models are known to do wrong, differently for each sentence."""
-
-    stand_ins = tuple(map(chr, range(0xE000, 0xE00A)))
 
     def hypotheses(self, sentence):
         random = Random(sentence)

@@ -30,6 +30,7 @@ def test_files_as_spreadsheets_save_them(text, encoding):
     ("text", "terms"),
     [
         ("", {}),
+        ('5" nail\tclou de 5"\n"big\tgros', {'5" nail': 'clou de 5"', '"big': "gros"}),
         (
             "one, two;un, deux\nyes, sir;oui, monsieur",
             {"one, two": "un, deux", "yes, sir": "oui, monsieur"},
@@ -52,9 +53,9 @@ def test_terms_are_not_taken_for_headings_or_delimiters(text, terms):
     ("data", "cause"),
     [
         (b"tenant\nbuyer\n", "two columns"),
-        (b"PK\3\4\0\0", "save it as CSV"),
-        (b"a,b\ntenant,preneur\nTenant,locataire\n", "lines 2 and 3"),
-        (b'a,b\ntenant,"preneur\nbuyer,acheteur\n', "line 2"),
+        (b"PK\3\4\0\0", "CSV or TSV"),
+        (b"a,b\ntenant,preneur\nTenant,locataire\n", "rows 2 and 3"),
+        (b'a,b\ntenant,"preneur\nbuyer,acheteur\n', "stray quotation mark"),
         (b"en,es\ntenant,inquilino\n", "language fr"),
     ],
 )

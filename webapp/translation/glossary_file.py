@@ -1,18 +1,14 @@
 """Glossaries as spreadsheets save them, and the folder that holds a site's own."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from babel import Locale
-from bs4 import UnicodeDammit
 
 from webapp.errors import EnfaceError
 from webapp.translation.glossary import LONGEST_TERM, Glossary
+from webapp.translation.tables import decode, read_rows
 
-DELIMITERS = "\t;,|"
 FILE_NAME = re.compile(r"([a-z]{2,3})[-_]([a-z]{2,3})\.[ct]sv", re.IGNORECASE)
 SOURCE_HEADINGS = frozenset({"source", "term", "terme", "término", "original"})
 TARGET_HEADINGS = frozenset({"target", "translation", "traduction", "traducción", "cible"})
@@ -35,67 +31,43 @@ def read_glossary(path: Path, source: str = "en", target: str | None = None) -> 
 
 def parse_glossary(data: bytes, source: str = "en", target: str | None = None) -> dict[str, str]:
     """Terms and translations: the columns that a heading row names, or else the first two."""
-    text = (
-        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    )
-    if text is None or "\0" in text or data.startswith(b"PK\3\4"):
-        raise EnfaceError("the glossary is not a text file: save it as CSV")
-    rows = _table(re.sub(r"\A\"?sep=.\"?(?=[\r\n])", "", text.rstrip("\x1a")))
+    rows = _filled_rows(data)
     if not rows:
         return {}
     skipped, left, right = _columns(rows, source, target)
     terms: dict[str, str] = {}
     seen: dict[str, Row] = {}
-    for line, cells in rows[skipped:]:
+    for row, cells in rows[skipped:]:
         term, translation = (cells[index] if index < len(cells) else "" for index in (left, right))
         if not (term and translation) or (skipped and cells == rows[skipped - 1][1]):
             continue
         if max(len(term), len(translation)) > LONGEST_TERM:
             raise EnfaceError(
-                f"line {line} of the glossary has a term over {LONGEST_TERM} characters long"
+                f"row {row} of the glossary has a term over {LONGEST_TERM} characters long"
             )
-        first_line, (first,) = seen.setdefault(term.casefold(), (line, [translation]))
+        first_row, (first,) = seen.setdefault(term.casefold(), (row, [translation]))
         if first.casefold() != translation.casefold():
             raise EnfaceError(
-                f"lines {first_line} and {line} of the glossary translate the same term "
+                f"rows {first_row} and {row} of the glossary translate the same term "
                 "differently: keep one of them"
             )
         terms[term] = translation
     return terms
 
 
-def _table(text: str) -> list[Row]:
-    """The rows, by the delimiter that gives most of them a second column."""
-
-    def width(rows: list[Row]) -> int:
-        return sum(sum(map(bool, cells)) > 1 for _, cells in rows)
-
-    delimiter = max(DELIMITERS, key=lambda mark: width(list(_rows(text, mark, strict=False))))
-    rows = list(_rows(text, delimiter, strict=True))
-    if rows and not width(rows):
+def _filled_rows(data: bytes) -> list[Row]:
+    try:
+        table = read_rows(decode(data))
+    except EnfaceError as error:
+        raise EnfaceError(f"the glossary must be a CSV or TSV file, and {error}") from error
+    tidy = ([FORMULA_GUARD.sub("", " ".join(cell.split())) for cell in row] for row in table)
+    rows = [row for row in enumerate(tidy, 1) if any(row[1]) and not row[1][0].startswith("# ")]
+    if rows and not any(sum(map(bool, cells)) > 1 for _, cells in rows):
         raise EnfaceError(
             "the glossary needs two columns, a term and its translation, "
             "with a comma, semicolon or tab between them"
         )
     return rows
-
-
-def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for row in reader:
-            # A quotation mark that is never closed swallows the rows after it.
-            if strict and any(
-                re.search(rf"[\r\n][^\r\n{delimiter}]*[{delimiter}].*[\r\n]$", c) for c in row
-            ):
-                raise EnfaceError(f"line {line} of the glossary has an unclosed quotation mark")
-            cells = [FORMULA_GUARD.sub("", " ".join(cell.split())) for cell in row]
-            if any(cells) and not cells[0].startswith("# "):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise EnfaceError(f"line {line} of the glossary cannot be read ({error})") from error
 
 
 def _columns(rows: list[Row], source: str, target: str | None) -> tuple[int, int, int]:

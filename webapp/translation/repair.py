@@ -17,7 +17,7 @@ from webapp.translation.rounds import Request, Task, together
 from webapp.translation.runaways import is_runaway, may_have_dropped_words
 from webapp.translation.sentences import trimmed
 from webapp.translation.spacing import stripped, with_asides, with_final_stop, with_joints
-from webapp.translation.stand_ins import stand_in_sets
+from webapp.translation.stand_ins import STAND_IN_SETS
 from webapp.translation.tokens import PROTECTED, Kind, Token, joined
 
 UNSURE_BELOW = 0.6
@@ -44,13 +44,12 @@ class SentenceTranslator:
         self._model = model
         self._lexicon = lexicon
         self._target_language = target_language
-        self._stand_in_sets = stand_in_sets(model.stand_ins)
 
     def fits(self, source: list[Token]) -> bool:
         return self._is_usable(self._first_prompt(source))
 
     def _first_prompt(self, source: list[Token]) -> Prompt:
-        return Prompt(source, self._lexicon, self._stand_in_sets[0])
+        return Prompt(source, self._lexicon, STAND_IN_SETS[0])
 
     def _is_usable(self, prompt: Prompt) -> bool:
         return prompt.has_enough_stand_ins and self._model.fits(prompt.text)
@@ -106,7 +105,7 @@ class SentenceTranslator:
         yield first, RETRY_BEAM
         lost = first.lost_in(hypotheses[0]) if hypotheses else set()
         everything = {token.start for token in source}
-        sets = self._stand_in_sets
+        sets = STAND_IN_SETS
         tried = {first.text}
         for stand_ins, withheld in [(sets[0], lost), *((each, everything) for each in sets)]:
             prompt = Prompt(source, self._lexicon, stand_ins, withheld)

@@ -18,11 +18,8 @@ CODES = StandIns(
     tuple(f"X{number}" for number in range(1, 10)), ("71", "83", "94", "67", "58", "46", "39")
 )
 LETTERS = StandIns(tuple(f"X{letter}" for letter in "YZWQKJHGF"))
-
-
-def stand_in_sets(trained: tuple[str, ...]) -> tuple[StandIns, ...]:
-    """In the order to try them. Any model copies a short code, even one never taught to."""
-    return CODES, StandIns(trained) if trained else LETTERS
+STAND_IN_SETS = CODES, LETTERS
+"""In the order to try them. The bundled models are trained on the first; any model copies both."""
 
 
 class Supply:
