@@ -63,7 +63,9 @@ def test_a_dropped_clause_is_recovered_by_translating_the_clauses_apart():
 
 
 def test_a_terse_translation_that_cannot_be_bettered_is_kept_and_marked():
-    translation = result("Open it (now).", Model({"Open it (now).": ["Ouvrez vite."]}))
+    model = Model({"Open it (now).": ["Ouvrez vite.", "Ouvre vite."]})
+    translation = result("Open it (now).", model, alternatives=1)
+    assert translation.alternatives == ("Ouvre vite.",)
     assert (translation.text, translation.sentences[0].status) == ("Ouvrez vite.", "unsure")
 
 

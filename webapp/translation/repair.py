@@ -72,25 +72,27 @@ class SentenceTranslator:
         prompt = self._first_prompt(source)
         if not self._is_usable(prompt):
             return None
-        doubtful: Outcome | None = None
+        doubtful: list[Outcome] = []
         (first,) = yield [Request(prompt.text)]
         for attempt, beam_size in self._attempts(source, prompt, first):
             hypotheses = (yield [Request(attempt.text, beam_size)])[0] if beam_size else first
             found = self._sound(source, attempt, hypotheses)
             for best in found:
                 if not best.is_doubtful:
-                    others = list(found) if alternatives else []
-                    if len(_distinct(best, others)) < alternatives:
+                    if alternatives:
                         (wider,) = yield [Request(attempt.text, alternatives + 2)]
-                        others += self._sound(source, attempt, wider)
-                    best.alternatives = _distinct(best, others)[:alternatives]
+                        others = [*found, *self._sound(source, attempt, wider)]
+                        best.alternatives = _distinct(best, others)[:alternatives]
                     return best
-                doubtful = doubtful or best
+                doubtful.append(best)
             if doubtful and beam_size:
                 break
             if not doubtful and self._is_translated(source):
                 return Outcome(as_typed(source), 0.0, "untranslated")
-        return doubtful
+        if not doubtful:
+            return None
+        doubtful[0].alternatives = _distinct(doubtful[0], doubtful)[:alternatives]
+        return doubtful[0]
 
     def _is_translated(self, source: list[Token]) -> bool:
         """A model rightly copies a quotation in the target language. Retries would only bend it."""
@@ -186,6 +188,9 @@ def _patched(
 
 def _distinct(best: Outcome, others: list[Outcome]) -> list[list[Token]]:
     by_text: dict[str, list[Token]] = {}
-    for outcome in (best, *(other for other in others if not other.is_doubtful)):
+    for outcome in (
+        best,
+        *(other for other in others if best.is_doubtful or not other.is_doubtful),
+    ):
         by_text.setdefault(joined(outcome.tokens), outcome.tokens)
     return list(by_text.values())[1:]
