@@ -107,7 +107,7 @@ def latency(work: Workload) -> Iterator[Row]:
 
 
 def bulk(work: Workload) -> Iterator[Row]:
-    sentences = work.sentences(360)
+    sentences = work.sentences(300)
     with rivals() as (ours, theirs):
         times = alternate(ours | theirs, [[sentences[at::2]] for at in range(2)])
     rate = {name: words(sentences) / sum(each) for name, each in times.items()}
@@ -149,7 +149,7 @@ def clients(work: Workload) -> Iterator[Row]:
 
 
 def quality(work: Workload) -> Iterator[Row]:
-    sentences = work.sentences(400)
+    sentences = work.sentences(300)
     reference = dict(zip(work.english, work.french, strict=True))
     references = [reference[sentence] for sentence in sentences]
     bleu = {}

@@ -117,7 +117,7 @@ def test_a_loop_is_cut_off_and_ranks_below_a_hypothesis_that_ended():
     assert (loop.tokens, loop.finished) == ([3] * 20, False)
 
 
-def test_the_usual_search_stops_once_the_best_is_known():
+def test_the_usual_search_stops_once_a_finished_hypothesis_leads():
     chances = {0: {3: 0.9, 4: 0.1}, 3: {END: 1}, 4: {5: 1}, 5: {END: 1}}
     assert len(scripted(chances).candidates) == 1
     assert len(scripted(chances, beam_size=4).candidates) == 2

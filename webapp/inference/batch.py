@@ -74,6 +74,8 @@ class Batch:
         half = self._capacity // rows // 2
         for name in self._resize(rows, half, half):
             self._runtime.input(name)[:] = name in ("visible", "source_mask")
+        spread = np.linspace(0, self._config.target_vocabulary_size - 1, rows * self._beams)
+        self._runtime.input("tokens").flat[:] = spread
         self._runtime.step()
 
     def _has_room(self, searches: Sequence[Search]) -> bool:

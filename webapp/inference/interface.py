@@ -38,7 +38,7 @@ class SearchOptions:
     beam_size: int | None = None
     """A search gives up to this many hypotheses.
 
-    None is the model's own setting, and stops as soon as the best is known, often with no other.
+    None is the model's own setting, and stops once a finished one leads, often with no other.
     """
     under_way: bool = False
     """These sentences go on with a request that has been let in, so they are never refused."""
