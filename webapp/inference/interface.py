@@ -45,10 +45,6 @@ class SearchOptions:
 
 
 class SentenceModel(Protocol):
-    @property
-    def stand_ins(self) -> tuple[str, ...]:
-        """Strings that it was trained to copy to the right place. A pulled model has none."""
-
     def can_copy(self, text: str) -> bool:
         """Whether it can both read and write every character."""
 

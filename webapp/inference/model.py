@@ -27,10 +27,6 @@ class ScheduledModel:
         self._scheduler = scheduler
         self._cache = cache
 
-    @property
-    def stand_ins(self) -> tuple[str, ...]:
-        return self._stored.manifest.tokenizer.stand_ins
-
     def can_copy(self, text: str) -> bool:
         tokenizer = self._stored.tokenizer
         return tokenizer.can_read(text) and tokenizer.can_write(text)
