@@ -1,6 +1,6 @@
 """What the rules cost in BLEU, and whether sentences marked unsure really score lower.
 
-    python benchmarks/text_quality.py --to fr DEV.tsv... [--limit 500] [--model NAME]
+    python -m benchmarks.text_quality --to fr DEV.tsv... [--limit 500] [--model NAME]
 
 Each file has a source sentence, a tab and its reference on every line.
 """

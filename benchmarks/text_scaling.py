@@ -1,6 +1,6 @@
 """Shows that the rules' time is linear in the text, on ordinary and on awkward input.
 
-    python benchmarks/text_scaling.py
+    python -m benchmarks.text_scaling
 
 The model is a stub that answers at once, so only the rules are timed, in CPU seconds.
 """

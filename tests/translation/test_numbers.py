@@ -52,3 +52,9 @@ def test_only_the_number_that_was_changed_is_hidden():
     model = Model({"Bus 47 comes at 5pm.": ["Le bus 47 vient à 17 h."]})
     translate("Bus 47 comes at 5pm.", model)
     assert model.seen[-1] == "Bus 47 comes at 71."
+
+
+def test_figures_for_a_number_word_are_the_last_choice_and_must_be_right():
+    source = "He drinks twelve cups."
+    assert translate(source, Model({source: ["Il boit 12 tasses."]})) == "Il boit 12 tasses."
+    assert translate(source, Model({source: ["Il boit 13 tasses."]})) == source

@@ -39,3 +39,8 @@ def test_text_with_no_boundary_at_all_loses_no_word():
 def test_more_spans_than_stand_ins_all_come_back():
     text = " and ".join(f"{{{number}}}" for number in range(40))
     assert translate(text) == text.replace("and", "ando")
+
+
+def test_the_mark_at_a_cut_is_not_lost():
+    model = Model({"the guard sleeps;": ["le garde dort"]}, longest=20)
+    assert translate("the guard sleeps; the dog waits", model) == "le garde dort; theo dogo waitso"

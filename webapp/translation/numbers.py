@@ -9,6 +9,12 @@ from webapp.translation.tokens import Kind, Token
 PARTS = re.compile(r"([-−+]?)\D*?(\.?[0-9](?:[0-9.,:]*[0-9])?)")
 THOUSANDS = r"[ ,.'\u00a0\u202f]?"
 ORDINAL_ENDING = r"(?:(?:er|re|[eè]me|e|\.?[ºªoa]|st|nd|rd|th)\b)?"
+_SMALL = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_LARGER = "sixteen seventeen eighteen nineteen twenty"
+_TENS = "thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: str(value) for value, word in enumerate(f"{_SMALL} {_LARGER}".split(), 2)} | {
+    word: f"{value}0" for value, word in enumerate(_TENS.split(), 3)
+}
 CURRENCY = regex.compile(r"\p{Sc}")
 
 
@@ -36,6 +42,12 @@ def number_pattern(number: str, language: str) -> re.Pattern[str]:
 def _grouped(digits: str) -> str:
     """A long whole number may gain separators."""
     return re.sub(r"(?<=.)(?=(?:...)+$)", lambda _: THOUSANDS, digits)
+
+
+def has_figures_for_words(source: list[Token], target: list[Token]) -> bool:
+    """Twelve written as 12 is not what was typed, but is better than no translation."""
+    words = {token.start for token in source if token.kind is Kind.WORD}
+    return any(token.kind is Kind.NUMBER and token.start in words for token in target)
 
 
 def keeps_currencies(source: list[Token], rest_of_output: str) -> bool:

@@ -11,7 +11,7 @@ import regex
 
 from webapp.inference.interface import Hypothesis, Link
 from webapp.translation.lexicon import Lexicon, without_accents
-from webapp.translation.numbers import keeps_currencies, number_pattern
+from webapp.translation.numbers import NUMBER_WORDS, keeps_currencies, number_pattern
 from webapp.translation.stand_ins import StandIns, Supply
 from webapp.translation.tokens import PROTECTED, SPACE, Kind, Token, joined, plain
 
@@ -145,6 +145,11 @@ class Prompt:
             text = _claim(text, *found.span(), number._replace(text=found[0]), claims)
             # Its currency sign is still to be counted.
             text += "".join(c for c in found[0] if unicodedata.category(c) == "Sc")
+        for word in self.tokens:
+            digits = NUMBER_WORDS.get(word.text.lower()) if word.kind is Kind.WORD else None
+            if digits and (found := number_pattern(digits, "en").search(text)):
+                figure = word._replace(kind=Kind.NUMBER, text=found[0])
+                text = _claim(text, *found.span(), figure, claims)
         return text
 
     def _tokens(self, text: str, claims: Claims, links: Sequence[Link]) -> list[Token]:

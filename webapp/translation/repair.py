@@ -11,6 +11,7 @@ from webapp.translation.clauses import A_CLAUSE, best_cut
 from webapp.translation.detection import detect_language
 from webapp.translation.glossary import with_elision
 from webapp.translation.lexicon import Lexicon
+from webapp.translation.numbers import has_figures_for_words
 from webapp.translation.prompt import Prompt
 from webapp.translation.results import Status
 from webapp.translation.rounds import Request, Task, together
@@ -20,7 +21,7 @@ from webapp.translation.spacing import stripped, with_asides, with_final_stop, w
 from webapp.translation.stand_ins import STAND_IN_SETS
 from webapp.translation.tokens import PROTECTED, Kind, Token, joined
 
-UNSURE_BELOW = 0.6
+UNSURE_BELOW = 0.5
 """Chosen with benchmarks/text_quality.py."""
 RETRY_BEAM = 5
 
@@ -32,7 +33,7 @@ class Outcome:
     status: Status
     alternatives: list[list[Token]] = field(default_factory=list)
     is_doubtful: bool = False
-    """It passed the checks, but may lack some words."""
+    """It passed the checks, but may lack some words, or have figures for them."""
 
 
 def as_typed(tokens: list[Token]) -> list[Token]:
@@ -123,6 +124,7 @@ class SentenceTranslator:
             if target is None or is_runaway(prompt.tokens, target):
                 continue
             is_doubtful = may_have_dropped_words(prompt.tokens, target)
+            is_doubtful |= has_figures_for_words(source, target)
             target = with_final_stop(stripped(target), source)
             target = with_joints(with_asides(target, source, prompt.omitted), source)
             confidence = math.exp(min(hypothesis.log_probability, 0.0))

@@ -22,7 +22,7 @@ def with_final_stop(target: list[Token], source: list[Token]) -> list[Token]:
     has_stop = any(token.text in STOPS for token in source[-3:]) and last.kind is Kind.MARK
     if not has_stop and target[-1].text == "." and target[-1].kind is Kind.MARK:
         return stripped(target[:-1])
-    is_final = last.kind is Kind.MARK and (last.text in STOPS or last.text == ":")
+    is_final = last.kind is Kind.MARK and (last.text in STOPS or last.text in (":", ";"))
     if is_final and last.text.isascii() and target[-1].kind is not Kind.MARK:
         return [*target, last]
     if last.text == "..." and target[-1].text == ".":
