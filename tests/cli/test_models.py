@@ -107,7 +107,7 @@ def test_an_unreachable_hub_is_one_line_with_the_way_round(
 
     result = enface_process("models", "pull", "someone/model", **environment)
 
-    assert asked[0] == address if through_proxy else asked[0].startswith("/someone/model/")
+    assert set(asked) == {address if through_proxy else "/someone/model/resolve/main/config.json"}
     assert result.returncode == 1
     [_, line] = result.stderr.splitlines()
     assert re.search("hub cannot be reached.*copy that folder here", line)

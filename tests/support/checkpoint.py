@@ -7,11 +7,17 @@ from safetensors.numpy import save_file
 from tests.support.tiny import PIECES, tiny_model, tiny_pieces
 from webapp.store.t5 import weight_names
 
-ROWS = PIECES + 100
+ROWS = PIECES + 8
 
 
 def write_t5_checkpoint(folder):
-    model = tiny_model(source_vocabulary_size=ROWS, target_vocabulary_size=ROWS, decoder_layers=1)
+    model = tiny_model(
+        source_vocabulary_size=ROWS,
+        target_vocabulary_size=ROWS,
+        decoder_layers=1,
+        num_heads=4,
+        intermediate_dim=96,
+    )
     config = model.manifest.architecture
     settings = {
         "model_type": "t5",

@@ -2,16 +2,15 @@
 
 import itertools
 import re
-import shutil
 
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
 from tests.support.checkpoint import write_t5_checkpoint
-from tests.support.command import enface, enface_process
+from tests.support.command import ENFACE, enface, enface_process
+from tests.support.server import run_process
 from webapp.store.folder import open_model
-from webapp.training.checkpoints import Checkpoints
 from webapp.training.recipe import RECIPES, read_recipe
 
 NOUNS = {"cat": "chat", "dog": "chien", "fox": "renard", "one": "été", "two": "deux"}
@@ -23,15 +22,16 @@ base = "{base}"
 prefix = "the:"
 vocabulary = {{ size = 90, letters = "é" }}
 decoding = {{ beam_size = 2 }}
+variations = {{ no_final_stop = 0, lower_case = 0, stand_ins = 0 }}
 corpora.toy = {{ weight = 1, credit = "Generated" }}
 
 [schedule]
-target_tokens = 30_000
-learning_rate = 0.04
+target_tokens = 36_000
+learning_rate = 0.025
 warmup_steps = 5
-rows = 4
-row_tokens = 64
-checkpoint_steps = 50
+rows = 2
+row_tokens = 48
+checkpoint_steps = 100
 """
 
 
@@ -61,7 +61,7 @@ def train(name, *more):
 
 @pytest.fixture(scope="module")
 def trained(folder):
-    return enface(*train("toy", "--dev", "toy.tsv"))
+    return enface_process(*train("toy", "--dev", "toy.tsv"))
 
 
 def test_training_reports_its_scores_and_learns_the_corpus(folder, trained):
@@ -87,26 +87,22 @@ def test_the_model_has_a_card_registers_and_its_bases_encoder(folder, trained):
     assert model.manifest.checksums[encoder] == start.manifest.checksums[encoder]
 
 
-def test_a_stopped_and_then_killed_run_ends_exactly_as_an_unbroken_one(
-    folder, trained, monkeypatch
-):
-    stopped = enface(*train("broken", "--minutes", 1e-9))
+def test_a_time_budget_stops_at_a_checkpoint(folder):
+    stopped = enface(*train("brief", "--minutes", 1e-9))
+
     assert "Run the same command" in stopped.stdout
+    assert (folder / "runs" / "brief" / "step-00000001.safetensors").exists()
+    assert not (folder / "store" / "brief").exists()
+
+
+def test_a_killed_run_ends_exactly_as_an_unbroken_one(folder, trained):
+    run = folder / "runs" / "broken"
+    with run_process([ENFACE, *train("broken")], cwd=folder) as process:
+        process.wait_for(lambda: any(run.glob("step-*")))
     assert not (folder / "store" / "broken").exists()
+    (run / "draft.safetensors").write_bytes(b"half a checkpoint")
 
-    save = Checkpoints.save
-
-    def die_at_the_second_checkpoint(self, variables, progress):
-        if progress.step > 50:
-            (self.folder / "draft.safetensors").write_bytes(b"half")
-            raise KeyboardInterrupt
-        save(self, variables, progress)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Checkpoints, "save", die_at_the_second_checkpoint)
-        assert enface(*train("broken")).exit_code == 1
-    enface(*train("broken"))
-
+    assert enface_process(*train("broken")).returncode == 0
     whole, resumed = (max((folder / "runs" / name).glob("step-*")) for name in ("toy", "broken"))
     assert whole.name == resumed.name
     np.testing.assert_equal(load_file(resumed), load_file(whole))
@@ -152,10 +148,13 @@ def test_a_bundled_recipe_credits_every_corpus(path):
 
 
 @pytest.mark.reference
-def test_the_jax_back_end_trains_to_the_same_loss(folder, trained):
-    shutil.copytree(folder / "runs" / "toy" / "start", folder / "runs" / "jax" / "start")
-    result = enface_process(*train("jax", "--dev", "toy.tsv"), KERAS_BACKEND="jax")
+def test_the_jax_back_end_trains_to_the_same_loss(folder):
+    (folder / "one.tsv").write_text("en\tfr\nThe cat eats.\tLe chat mange.\n")
+    losses = []
+    for back_end in ("jax", "tensorflow"):
+        arguments = train(back_end, "--tokens", 1500, "--dev", "one.tsv")
+        result = enface_process(*arguments, KERAS_BACKEND=back_end)
+        assert result.returncode == 0, result.stderr
+        losses.append(float(re.search(r"one: loss ([\d.]+)", result.stderr)[1]))
 
-    assert result.returncode == 0, result.stderr
-    first = [float(re.search(r"tokens: loss ([\d.]+)", run.stderr)[1]) for run in (result, trained)]
-    assert first[0] == pytest.approx(first[1], rel=0.05)
+    assert losses[0] == pytest.approx(losses[1], rel=0.01)

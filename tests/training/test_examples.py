@@ -8,7 +8,7 @@ from webapp.training.corpus import Pair
 from webapp.training.examples import Varier
 from webapp.training.recipe import Variations
 
-STAND_INS = ["\ue000", "\ue001", "\ue002", "\ue003"]
+STAND_INS = ["X1", "X2", "X3", "X4", "X5", "X6"]
 NEVER = dict.fromkeys(Variations.model_fields, 0.0)
 PAIR = Pair(
     "On Monday, Tom sent the invoice to IBM for 250 euros.",
@@ -42,10 +42,10 @@ def test_a_variation_changes_both_sides_alike(change, source, target):
 @pytest.mark.parametrize("seed", range(20))
 def test_stand_ins_and_numbers_appear_once_on_each_side(seed):
     source, target = varied(seed=seed, stand_ins=1.0, rare_numbers=1.0)
-    used = [mark for mark in source if mark in STAND_INS]
+    used = re.findall(r"X\d", source)
 
     assert len(used) == len(set(used)) >= 3
-    assert sorted(used) == sorted(mark for mark in target if mark in STAND_INS)
+    assert sorted(used) == sorted(re.findall(r"X\d", target))
     assert re.findall(r"\d+", source) == re.findall(r"\d+", target)
 
 

@@ -36,3 +36,19 @@ CORPORA = {
 )
 def test_labels(language, source, target, register):
     assert RegisterRules(language, CORPORA[language]).label(Pair(source, target)) == register
+
+
+@pytest.mark.parametrize(
+    ("source", "informal", "formal"),
+    [
+        ("You eat with your son.", "Comes con tu hijo.", "Come con su hijo."),
+        ("You are kind.", "Eres amable.", "Usted es amable."),
+        ("I saw you.", "Te vi.", None),
+        ("You ate your bread.", "Comiste tu pan.", None),
+        ("Close your door.", "Cierra tu puerta.", None),
+        ("You fight for your son.", "Peleas por tu hijo.", None),
+    ],
+)
+def test_spanish_is_made_formal_only_where_that_is_safe(source, informal, formal):
+    rules = RegisterRules("es", [*CORPORA["es"], Pair("He eats.", "Come.")])
+    assert rules.made_formal(Pair(source, informal)) == (formal and Pair(source, formal))

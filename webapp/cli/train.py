@@ -1,6 +1,7 @@
 """`enface train`."""
 
 import math
+import os
 import shlex
 from pathlib import Path
 
@@ -62,6 +63,8 @@ def train(
     store.check_new_name(name)
     model = store.select(recipe.source, recipe.target, start) if start else None
 
+    # Run side by side, TensorFlow's operations add up in a varying order, and no run would repeat.
+    os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")
     from webapp.training.card import with_card
     from webapp.training.run import Run
 

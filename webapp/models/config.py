@@ -42,5 +42,3 @@ class TokenizerConfig(Config):
     """The decoder's first token for each register that the model knows."""
     banned_ids: tuple[NonNegativeInt, ...] = ()
     """Never written: the unknown token, padding and control tokens."""
-    stand_ins: tuple[str, ...] = ()
-    """Strings that the model was trained to copy from the source to the right place."""

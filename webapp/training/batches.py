@@ -86,7 +86,7 @@ def pack_all(remaining: list[Example], shape: BatchShape) -> Iterator[Batch]:
 def pack(candidates: list[Example], shape: BatchShape) -> tuple[Batch, list[Example]]:
     """Longest first, each into the emptiest row. Also gives the examples that found no room."""
     rows: list[list[Example]] = [[] for _ in range(shape.rows)]
-    left_out = []
+    left_out: list[Example] = []
     for example in sorted(candidates, key=lambda example: -shape.fullness([example])):
         row = min(rows, key=lambda row: shape.fullness([*row, example]))
         (row if shape.fullness([*row, example]) <= 1 else left_out).append(example)

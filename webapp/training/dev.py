@@ -57,4 +57,4 @@ class DevScorer:
     def _chrf(self, pairs: Sequence[Pair]) -> float:
         found = self.search.translate([pair.source for pair in pairs], self.start.tokenizer)
         translations = [hypotheses[0].text for hypotheses in found]
-        return CHRF().corpus_score(translations, [[pair.target for pair in pairs]]).score
+        return float(CHRF().corpus_score(translations, [[pair.target for pair in pairs]]).score)

@@ -31,7 +31,9 @@ def occurs_once(part: str, text: str) -> bool:
 
 
 def replace(pair: Pair, old: Pair, new: Pair) -> Pair:
-    return Pair(*(text.replace(*change) for text, *change in zip(pair, old, new, strict=True)))
+    return Pair(
+        pair.source.replace(old.source, new.source), pair.target.replace(old.target, new.target)
+    )
 
 
 def copied_spans(pattern: re.Pattern[str], pair: Pair) -> list[str]:

@@ -14,6 +14,7 @@ from webapp.translation.stand_ins import CODES
 
 # How often a pair whose register is known is shown without it, to teach `auto`.
 UNMARKED_SHARE = 0.3
+MADE_FORMAL_SHARE = 0.5
 RARE_LETTER_REPEATS = 5
 RULES_SAMPLE = 60_000
 
@@ -45,35 +46,46 @@ class Mixture:
         marks_register = "formal" in tokenizer.config.start_ids
         self.rules = RegisterRules(recipe.target, sentences) if marks_register else None
         self.corpora = {name: self._with_repeats(pairs) for name, pairs in corpora.items()}
-        for name, pairs in self.corpora.items():
-            Random(f"{seed} {name}").shuffle(pairs)
+        self.seed = seed
+        self._shuffled: dict[str, tuple[int, list[Pair]]] = {}
         self.weights = [recipe.corpora[name].weight for name in corpora]
         self.drawn = dict.fromkeys(corpora, 0)
 
     def draw(self, random: Random) -> Example | None:
         """The next example, or None for a pair that the vocabulary cannot spell."""
         [name] = random.choices(list(self.corpora), self.weights)
-        pair = self.corpora[name][self.drawn[name] % len(self.corpora[name])]
-        self.drawn[name] += 1
+        pair = self._next_pair(name)
         is_term = self.recipe.corpora[name].dictionary
-        formality = self._formality(pair, is_term, random)
+        pair, formality = self._with_register(pair, is_term, random)
         if not is_term:
             pair = self.varier.vary(pair, random)
         elif random.random() < 0.3:
             pair = Pair(*(text[0].upper() + text[1:] for text in pair))
         return encode_pair(self.tokenizer, pair, formality)
 
-    def _formality(self, pair: Pair, is_term: bool, random: Random) -> Formality:
+    def _next_pair(self, name: str) -> Pair:
+        """Each pass has its own order, or packing could leave out the same pairs every time."""
+        passes, place = divmod(self.drawn[name], len(self.corpora[name]))
+        if name not in self._shuffled or self._shuffled[name][0] != passes:
+            pairs = list(self.corpora[name])
+            Random(f"{self.seed} {name}{'+' * passes}").shuffle(pairs)
+            self._shuffled[name] = passes, pairs
+        self.drawn[name] += 1
+        return self._shuffled[name][1][place]
+
+    def _with_register(self, pair: Pair, is_term: bool, random: Random) -> tuple[Pair, Formality]:
         if self.rules is None:
-            return "auto"
+            return pair, "auto"
         register = "absent" if is_term else self.rules.label(pair)
         if register == "absent":
             # A register must change nothing in a sentence that addresses no one.
-            return random.choice(list(self.tokenizer.config.start_ids))
+            return pair, random.choice(list(self.tokenizer.config.start_ids))
         repeats = self.recipe.formal_repeats if register == "formal" else 1
         if register == "unclear" or random.random() < UNMARKED_SHARE / repeats:
-            return "auto"
-        return register
+            return pair, "auto"
+        rewrite = register == "informal" and random.random() < MADE_FORMAL_SHARE
+        formal = self.rules.made_formal(pair) if rewrite else None
+        return (formal, "formal") if formal else (pair, register)
 
     def _with_repeats(self, pairs: list[Pair]) -> list[Pair]:
         letters = set(self.recipe.rare_letters)

@@ -17,7 +17,7 @@ class RelativeAdam(keras.optimizers.Adam):
     """T5's tensors differ in scale by orders of magnitude, so no one step size suits them all."""
 
     def __init__(self, scales: Mapping[str, Tensor]) -> None:
-        super().__init__(learning_rate=0.0, beta_2=0.98, epsilon=1e-9)
+        super().__init__(name="relative_adam", learning_rate=0.0, beta_2=0.98, epsilon=1e-9)
         self._scale_of = scales.__getitem__
 
     def update_step(self, gradient: Tensor, variable: Tensor, learning_rate: Tensor) -> None:

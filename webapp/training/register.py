@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from webapp.training.corpus import Pair
@@ -11,7 +12,11 @@ Register = Literal["formal", "informal", "unclear", "absent"]
 """`unclear` addresses someone, in a way that the rules cannot place; `absent` addresses no one."""
 
 YOU = re.compile(r"\b(you|your|yours|yourself|yourselves)\b", re.IGNORECASE)
-OPENING = re.compile(r"^\W*(?:(?:please|just|now|then|always|never|don't|do not),? )*(\w+)")
+OPENING = re.compile(
+    r"^\W*(?:(?:please|just|now|then|always|never|don't|do not),? )*"
+    r"(\w+)( (?:the|an?|your|my|it|me|this|that)\b)?"
+)
+PLAIN_ORDER = re.compile(r"(Please|Don't|Do not|Let (me|him|her|them)|Have a)\b.*[^?]$")
 WORD = re.compile(r"[^\W\d_]+")
 
 FRENCH_INFORMAL = re.compile(
@@ -47,6 +52,25 @@ SPANISH_STEM_CHANGES = (
     *(("", ""), ("ue", "o"), ("ue", "u"), ("ie", "e"), ("i", "e")),
     *(("qu", "c"), ("gu", "g"), ("c", "z"), ("zc", "c"), ("j", "g"), ("y", ""), ("ig", "egu")),
 )
+SPANISH_FORMAL_WORDS = {
+    "tú": "usted",
+    "ti": "usted",
+    "contigo": "con usted",
+    "tu": "su",
+    "tus": "sus",
+    "tuyo": "suyo",
+    "tuya": "suya",
+    "tuyos": "suyos",
+    "tuyas": "suyas",
+    "eres": "es",
+    "has": "ha",
+    "vas": "va",
+    "ves": "ve",
+    "sabes": "sabe",
+    "haces": "hace",
+    "dices": "dice",
+}
+SPANISH_BEFORE_PLURAL = re.compile(r"de|con|en|\w*[oau]s|tres")
 UNACCENTED = str.maketrans("áéíóú", "aeiou")
 
 
@@ -66,8 +90,9 @@ class RegisterRules:
                 with_you.update(words)
             after_to.update(re.findall(r"\b(?:to|can|will|should|must) ([a-z]+)", source))
             english.update(WORD.findall(source))
+        self.possible_verbs = {word for word, count in after_to.items() if count >= 3}
         self.english_verbs = {
-            word for word, count in after_to.items() if count >= 3 and count > 0.12 * english[word]
+            word for word in self.possible_verbs if after_to[word] > 0.12 * english[word]
         } - {"the", "me", "him", "them", "us", "you", "not", "do", "have", "let", "thank"}
         self.words = everywhere
         self.second_person_verbs = {
@@ -80,13 +105,47 @@ class RegisterRules:
 
     def label(self, pair: Pair) -> Register:
         says_you = bool(YOU.search(pair.source))
-        opening = OPENING.match(pair.source.lower())
-        orders = bool(opening and opening[1] in self.english_verbs) or bool(
-            re.match(r"(Please|Don't|Do not|Let (me|him|her|them)|Have a)\b.*[^?]$", pair.source)
-        )
+        orders = self._orders(pair.source)
         rule = self._french if self.language == "fr" else self._spanish
         found = rule(pair.target.lower(), says_you, orders)
         return found or ("unclear" if says_you or orders else "absent")
+
+    def made_formal(self, pair: Pair) -> Pair | None:
+        """An informal Spanish pair put in the formal, where that takes only changing endings.
+
+        Corpora have few formal Spanish sentences. `te`, orders and the preterite are left alone,
+        since their formal forms depend on the verb.
+        """
+        words = WORD.findall(pair.target.lower())
+        if self.language != "es" or self._orders(pair.source) or "te" in words:
+            return None
+        formal = dict(SPANISH_FORMAL_WORDS)
+        if words[:1] == ["eres"] and "tú" not in words:
+            formal["eres"] = "usted es"
+        for before, word in pairwise(["", *words]):
+            if word.endswith("ste") or self._has_attached_te(word):
+                return None
+            if word in formal or not word.endswith(("as", "es", "ás", "és")):
+                continue
+            is_plural = SPANISH_BEFORE_PLURAL.fullmatch(before) and before not in formal
+            if word in self.second_person_verbs and not is_plural and self.words[word[:-1]]:
+                formal[word] = word[:-1]
+            elif not is_plural and word not in {"es", "las", "más", "antes", "gracias", "después"}:
+                return None
+
+        def rewrite(match: re.Match[str]) -> str:
+            word = formal.get(match[0].lower(), match[0])
+            return word[0].upper() + word[1:] if match[0][0].isupper() else word
+
+        target = WORD.sub(rewrite, pair.target)
+        return Pair(pair.source, target) if target != pair.target else None
+
+    def _orders(self, source: str) -> bool:
+        opening = OPENING.match(source.lower())
+        if not opening:
+            return False
+        has_object = opening[2] and opening[1] in self.possible_verbs and "?" not in source
+        return bool(has_object or opening[1] in self.english_verbs or PLAIN_ORDER.match(source))
 
     def _french(self, target: str, says_you: bool, orders: bool) -> Register | None:
         informal = FRENCH_INFORMAL.search(target)
