@@ -15,11 +15,12 @@ import sacrebleu
 from webapp.assembly import open_translator
 from webapp.inference.interface import SearchOptions, SentenceModel
 from webapp.settings import Settings
-from webapp.translation.repair import UNSURE_BELOW
+from webapp.training.corpus import read_corpus
+from webapp.training.evaluation import score
 from webapp.translation.results import Options, Translation
 from webapp.translation.stand_ins import STAND_IN_SETS
 
-THRESHOLDS = sorted({0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, UNSURE_BELOW})
+THRESHOLDS = (0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7)
 TEMPLATES = [
     "{0} of {1} selected",
     "Press {0} to save.",
@@ -42,13 +43,12 @@ def report_marks(translations: list[Translation], references: list[str]) -> None
         if len(each.sentences) == 1
     ]
     for threshold in THRESHOLDS:
-        below = [score for sentence, score in scored if sentence.confidence < threshold]
-        above = [score for sentence, score in scored if sentence.confidence >= threshold]
+        below = [chrf for sentence, chrf in scored if sentence.confidence < threshold]
+        above = [chrf for sentence, chrf in scored if sentence.confidence >= threshold]
         if below and above:
             print(
                 f"  confidence below {threshold:.2f}: {len(below) / len(scored):4.0%} of sentences,"
                 f" chrF {mean(below):.1f} against {mean(above):.1f}"
-                + (" (in use)" if threshold == UNSURE_BELOW else "")
             )
 
 
@@ -75,15 +75,12 @@ def main() -> None:
     name = translator.engine.store.select("en", arguments.to, arguments.model).name
     model = translator.engine.model(name)
     for path in arguments.files:
-        rows = [
-            line.split("\t") for line in path.read_text("utf-8").splitlines()[: arguments.limit]
-        ]
+        rows = read_corpus(path, "en", arguments.to).pairs[: arguments.limit]
         sources, references = [row[0] for row in rows], [row[1] for row in rows]
         bare = [found[0].text for found in model.translate(sources, SearchOptions())]
         ruled = translator.translate(sources, Options("en", arguments.to, name, formality="auto"))
         before, after = (
-            sacrebleu.corpus_bleu(texts, [references]).score
-            for texts in (bare, [each.text for each in ruled])
+            score(texts, references).bleu for texts in (bare, [each.text for each in ruled])
         )
         statuses = Counter(sentence.status for each in ruled for sentence in each.sentences)
         print(f"{path.name}, {len(rows)} lines, {name}: {dict(statuses)}")

@@ -12,6 +12,7 @@ from webapp.models.config import TokenizerConfig
 from webapp.models.tokenizer import SOURCE_FILE, TARGET_FILE, Tokenizer
 from webapp.settings import Settings
 from webapp.store.catalog import ModelStore
+from webapp.store.manifest import Decoding
 from webapp.translation.translator import Translator
 
 HELLO = {"fr": ["Bonjour", "Salut", "Coucou"], "es": ["Hola", "Buenas"], "en": ["Hello"]}
@@ -78,6 +79,7 @@ class EchoEngine:
 def listed_model(pair):
     source, target = pair.split("-")
     manifest = SimpleNamespace(
+        decoding=Decoding(),
         source=source,
         target=target,
         pair=pair,

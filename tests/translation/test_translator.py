@@ -6,6 +6,7 @@ import pytest
 from tests.translation.doubles import Model, bundled_store, result, translator_for
 from webapp.errors import EnfaceError
 from webapp.inference.interface import BusyError, Hypothesis
+from webapp.store.manifest import Decoding
 from webapp.translation.results import Options
 from webapp.translation.rounds import FIRST_WINDOW, WINDOW
 
@@ -16,7 +17,9 @@ BOXES = [f"Box {number} is empty." for number in range(600)]
 def store_with(**manifest):
     tokenizer = bundled_store().named("en-fr").tokenizer
     stored = SimpleNamespace(
-        name="pulled", tokenizer=tokenizer, manifest=SimpleNamespace(**manifest)
+        name="pulled",
+        tokenizer=tokenizer,
+        manifest=SimpleNamespace(decoding=Decoding(), **manifest),
     )
     return SimpleNamespace(select=lambda *_: stored)
 

@@ -26,6 +26,8 @@ class Decoding(Config):
     """A hypothesis is ranked by its log-probability over its length to this power."""
     max_source_tokens: PositiveInt = 96
     """A longer sentence is cut at clause boundaries first."""
+    unsure_below: float = Field(0.5, ge=0, le=1)
+    """A sentence with less confidence is marked. `benchmarks/text_quality.py` helps to choose."""
 
 
 class Manifest(Config):

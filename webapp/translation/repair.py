@@ -21,8 +21,6 @@ from webapp.translation.spacing import stripped, with_asides, with_final_stop, w
 from webapp.translation.stand_ins import STAND_IN_SETS
 from webapp.translation.tokens import PROTECTED, Kind, Token, joined
 
-UNSURE_BELOW = 0.5
-"""Chosen with benchmarks/text_quality.py."""
 RETRY_BEAM = 5
 
 
@@ -41,7 +39,10 @@ def as_typed(tokens: list[Token]) -> list[Token]:
 
 
 class SentenceTranslator:
-    def __init__(self, model: SentenceModel, lexicon: Lexicon, target_language: str) -> None:
+    def __init__(
+        self, model: SentenceModel, lexicon: Lexicon, target_language: str, unsure_below: float
+    ) -> None:
+        self._unsure_below = unsure_below
         self._model = model
         self._lexicon = lexicon
         self._target_language = target_language
@@ -128,7 +129,7 @@ class SentenceTranslator:
             target = with_final_stop(stripped(target), source)
             target = with_joints(with_asides(target, source, prompt.omitted), source)
             confidence = math.exp(min(hypothesis.log_probability, 0.0))
-            status: Status = "unsure" if is_doubtful or confidence < UNSURE_BELOW else "ok"
+            status: Status = "unsure" if is_doubtful or confidence < self._unsure_below else "ok"
             yield Outcome(self._polished(target, source), confidence, status, [], is_doubtful)
 
     def _polished(self, target: list[Token], source: list[Token]) -> list[Token]:

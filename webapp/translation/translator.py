@@ -61,7 +61,9 @@ class Translator:
         def chunks() -> Generator[Chunk, None, None]:
             model = self.engine.model(stored.name)
             lexicon = Lexicon(model, stored.tokenizer, options.source)
-            job = Job(SentenceTranslator(model, lexicon, options.target), lexicon, glossaries)
+            unsure_below = stored.manifest.decoding.unsure_below
+            translator = SentenceTranslator(model, lexicon, options.target, unsure_below)
+            job = Job(translator, lexicon, glossaries)
             tasks = job.tasks(texts, markup, options.alternatives)
             with closing(Rounds(model, formality).run(tasks)) as results:
                 yield from _chunks(texts, results, is_html)
