@@ -85,7 +85,6 @@ def listed_model(pair):
         pair=pair,
         description="",
         supports_formality=True,
-        decoding=SimpleNamespace(beam_size=4),
     )
     files = dict.fromkeys((SOURCE_FILE, TARGET_FILE), tiny_pieces())
     tokenizer = Tokenizer(TokenizerConfig(end_id=1, start_ids={"auto": 0}), files)
