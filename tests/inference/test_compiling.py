@@ -14,6 +14,7 @@ from webapp.inference.compiling import CompileError, compile_anywhere, compile_m
 from webapp.inference.engine import Engine
 from webapp.inference.interface import SearchOptions
 from webapp.store.catalog import ModelStore
+from webapp.store.folder import open_model
 
 
 @pytest.fixture
@@ -58,6 +59,17 @@ def test_the_key_follows_what_goes_into_the_graph(model, monkeypatch):
     assert changed(checksums=model.manifest.checksums | {"decoder.safetensors": "0"}) != usual
     monkeypatch.setattr(compiling, "converter_version", lambda: "next")
     assert compiled_path(model) != usual
+
+
+def test_the_converter_gets_the_beam_size_that_names_its_result(model, monkeypatch, tmp_path):
+    def convert(model, output, scratch):
+        for name in compiling.GRAPH_FILES:
+            (output / name).write_text(str(open_model(model.path).manifest.decoding.beam_size))
+
+    monkeypatch.setattr(compiling, "_convert", convert)
+    decoding = model.manifest.decoding.model_copy(update={"beam_size": 7})
+    wider = replace(model, manifest=model.manifest.model_copy(update={"decoding": decoding}))
+    assert (compile_model(wider, tmp_path) / "step.tflite").read_text() == "7"
 
 
 def test_what_a_killed_conversion_left_is_cleared(model, conversions, tmp_path):

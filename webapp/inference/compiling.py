@@ -19,6 +19,7 @@ from platformdirs import user_cache_path
 from webapp.errors import EnfaceError
 from webapp.resources import PACKAGE
 from webapp.store.folder import StoredModel
+from webapp.store.manifest import MANIFEST_FILE
 
 CONVERTER_SOURCES = (
     "inference/convert.py",
@@ -110,10 +111,20 @@ def _ensure(model: StoredModel, path: Path) -> None:
         with tempfile.TemporaryDirectory(prefix=f".{path.name}", dir=path.parent) as scratch:
             draft = Path(scratch, "draft")
             draft.mkdir()
-            _convert(model, draft, scratch)
+            _convert(_as_described(model, Path(scratch, "model")), draft, scratch)
             (draft / "checksums").write_bytes(_checksums(draft))
             draft.rename(path)
         logger.info("Compiled %s in %.0f s.", model.name, time.monotonic() - started)
+
+
+def _as_described(model: StoredModel, scratch: Path) -> StoredModel:
+    """A folder for the converter, with the manifest in memory, which `evaluate` may change."""
+    folder = scratch / model.name
+    folder.mkdir(parents=True)
+    (folder / MANIFEST_FILE).write_text(model.manifest.model_dump_json(), "utf-8")
+    for name in model.manifest.checksums:
+        (folder / name).symlink_to(model.path.absolute() / name)
+    return StoredModel(folder, model.manifest)
 
 
 def _is_whole(path: Path) -> bool:
