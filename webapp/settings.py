@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from platformdirs import user_cache_path
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -19,10 +18,11 @@ from pydantic import (
     ValidationError,
 )
 
+from webapp.documents.document import MEGABYTE, Limits
 from webapp.errors import EnfaceError
+from webapp.inference.compiling import usual_cache_folder
 from webapp.store.catalog import usual_user_folder
 
-MEGABYTE = 1024 * 1024
 VARIABLE_PREFIX = "ENFACE_"
 # Kubernetes sets these in every pod beside a service named "enface" or "enface-something".
 SERVICE_LINK = re.compile(r"ENFACE_(\w+_)?(SERVICE_(HOST|PORT\w*)|PORT_\d+_\w+)")
@@ -32,10 +32,6 @@ URL_PREFIX = re.compile(r"(/[\w~-][\w.~-]*)*", re.ASCII)
 
 class SettingError(EnfaceError):
     """A setting that is misspelt or has a value it cannot take."""
-
-
-def usual_cache_folder() -> Path:
-    return user_cache_path("enface", appauthor=False)
 
 
 def split_list(value: object) -> object:
@@ -58,8 +54,11 @@ def check_prefix(value: str) -> str:
 
 def check_folder(path: Path) -> Path:
     path = path.expanduser().absolute()
-    if path.exists() and not path.is_dir():
-        raise ValueError(f"{path} is a file, not a folder")
+    try:
+        if path.exists() and not path.is_dir():
+            raise ValueError(f"{path} is a file, not a folder")
+    except OSError as error:
+        raise ValueError(f"{path} cannot be reached ({error.strerror})") from None
     return path
 
 
@@ -133,12 +132,16 @@ class Settings(BaseModel):
     """How deeply HTML elements may nest."""
     max_body_bytes: PositiveInt = 2 * MEGABYTE
     """Bytes in a request's body, checked before it is parsed. Documents have their own limit."""
-    max_upload_bytes: PositiveInt = 20 * MEGABYTE
+    max_upload_bytes: PositiveInt = Limits.file_bytes
     """Bytes in an uploaded document."""
-    max_unpacked_bytes: PositiveInt = 200 * MEGABYTE
+    max_unpacked_bytes: PositiveInt = Limits.unpacked_bytes
     """Bytes that a .docx or .pptx file may unpack to."""
-    max_document_characters: PositiveInt = 1_000_000
+    max_document_characters: PositiveInt = Limits.characters
     """Characters to translate in one document."""
+
+    @property
+    def document_limits(self) -> Limits:
+        return Limits(self.max_upload_bytes, self.max_unpacked_bytes, self.max_document_characters)
 
     @classmethod
     def from_environment(cls, flags: Mapping[str, object] | None = None) -> Self:

@@ -149,3 +149,16 @@ def test_a_bundled_model_is_whole_and_small_enough_for_git(name):
     assert model.manifest.supports_formality
     assert sum(sizes) <= 75e6
     assert max(sizes) <= 50e6
+
+
+def test_the_bundled_models_serve_when_the_users_folder_cannot_be_reached(reopen, tmp_path, caplog):
+    # A closed home fails in the same call, but not for root.
+    unreachable = tmp_path / ("x" * 300)
+    assert list(ModelStore(unreachable, tmp_path / "bundled").models) == ["en-fr"]
+    assert "cannot be read" in caplog.text
+
+
+def test_a_file_managers_leavings_are_not_read_as_a_default(reopen, tmp_path):
+    reopen().make_default("en-fr")
+    (tmp_path / "user" / ".defaults" / ".DS_Store").write_bytes(b"\0\0\0\1Bud1\xff")
+    assert list(reopen().defaults) == ["en-fr"]

@@ -55,6 +55,7 @@ def test_flags_override_variables_and_empty_variables_are_unset(monkeypatch):
         ("ENFACE_CORS_ORIGINS", "https://example.com/page", "not an origin"),
         ("ENFACE_GLOSSARY_FOLDER", "no/such/folder", "no folder"),
         ("ENFACE_MODEL_STORE", __file__, "not a folder"),
+        ("ENFACE_CACHE_FOLDER", "x" * 300, "cannot be reached"),
         ("ENFACE_API_KEYS", "", "holds no key"),
         ("ENFACE_API_KEYS", " , ", "holds no key"),
         ("ENFACE_API_KEY", "secret", "ENFACE_API_KEYS"),

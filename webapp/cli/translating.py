@@ -20,7 +20,6 @@ from webapp.settings import Settings
 from webapp.translation.glossary_file import read_glossary
 from webapp.translation.results import Options
 from webapp.translation.translator import Translator
-from webapp.web.documents import document_limits
 from webapp.web.languages import USUAL_SOURCE, WrongLanguageError, source_languages
 from webapp.web.schemas import TranslateRequest, base_language
 
@@ -87,7 +86,7 @@ def translate_files(files: list[Path], choices: Choices) -> None:
     with opened(settings) as translator:
         for file in files:
             try:
-                translate_file(file, translator, document_limits(settings), choices, taken)
+                translate_file(file, translator, settings.document_limits, choices, taken)
             except (EnfaceError, OSError) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
                 click.echo(f"Error: {shown(file)}: {reason}", err=True)

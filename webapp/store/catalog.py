@@ -33,9 +33,16 @@ class ModelStore:
         self.user_folder = user_folder
         self.models: dict[str, StoredModel] = {}
         self.skipped: dict[Path, str] = {}
-        choices = (user_folder / DEFAULTS_FOLDER).glob("*")
-        self._chosen = {path.name: path.read_text("utf-8").strip() for path in choices}
-        for path in (*model_folders(bundled_folder), *model_folders(user_folder)):
+        self._chosen: dict[str, str] = {}
+        folders = model_folders(bundled_folder)
+        try:
+            folders += model_folders(user_folder)
+            for choice in (user_folder / DEFAULTS_FOLDER).glob("[!.]*"):
+                self._chosen[choice.name] = choice.read_text("utf-8", "replace").strip()
+        except OSError as error:
+            # A service's user often has no home, or inherits one that is closed to it.
+            logger.warning("Skipping %s: it cannot be read (%s)", error.filename, error.strerror)
+        for path in folders:
             try:
                 self.models[path.name] = open_model(path)
             except ModelError as error:

@@ -14,10 +14,9 @@ from pydantic import with_config
 from typing_extensions import TypedDict
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from webapp.documents.document import MEGABYTE, Limits, TooLargeError
+from webapp.documents.document import MEGABYTE, TooLargeError
 from webapp.documents.job import DocumentJob, Steps, TranslatedFile
 from webapp.inference.interface import BusyError
-from webapp.settings import Settings
 from webapp.web.admission import admit, check_client
 from webapp.web.errors import RequestError
 from webapp.web.fields import read_fields
@@ -99,14 +98,8 @@ def translate_document() -> Response:
     return response
 
 
-def document_limits(settings: Settings) -> Limits:
-    return Limits(
-        settings.max_upload_bytes, settings.max_unpacked_bytes, settings.max_document_characters
-    )
-
-
 def start() -> Steps:
-    limits = document_limits(service().settings)
+    limits = service().settings.document_limits
     request.max_content_length = limits.file_bytes + FIELD_BYTES
     try:
         upload = request.files.get("file")
