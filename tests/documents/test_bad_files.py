@@ -55,6 +55,8 @@ CASES = [
     ("a.txt", WORD, "misnamed: it is a Word document"),
     ("a.html", b"\x89PNG\r\n", "misnamed: it is a picture"),
     ("a.txt", bytes(range(256)), "not text"),
+    ("a.txt", b"caf\xe9 \x81 x", "unknown encoding"),
+    ("a.txt", "".encode("utf-16"), "no text"),
     ("a.srt", b"WEBVTT\n\n", "misnamed: it is WebVTT"),
     ("a.srt", b"Hello", "not SubRip subtitles"),
     ("a.srt", b"1" * 100_000, "30 digits"),

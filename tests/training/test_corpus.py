@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from webapp.errors import EnfaceError
-from webapp.training.corpus import Pair, read_corpus
+from webapp.training.corpus import Pair, corpus_files, read_corpus
 
 PAIRS = [
     Pair(
@@ -67,6 +67,8 @@ SAVED = {
     "blank rows": table([("", ""), PAIRS[0], (), ("", ""), *PAIRS[1:]]),
     "title above the header": table([("Our memory", ""), (), ("English", "French"), *PAIRS]),
     "roles as header": table([("Source", "Target"), *PAIRS]),
+    "roles with languages": table([("Target (fr-CA)", "Source (en)"), *(p[::-1] for p in PAIRS)]),
+    "roles in French": table([("Source", "Traduction"), *PAIRS]),
     "columns swapped": table([pair[::-1] for pair in PAIRS]),
     "more columns": table(
         [("id", "French (Canada)", "source_en"), *(("7", *p[::-1]) for p in PAIRS)]
@@ -106,6 +108,8 @@ def test_skipped_rows_are_counted_by_reason(tmp_path):
         ("one\ntwo\n", "one column"),
         ("cat,chat\n", "cannot tell which column is en and which is fr"),
         (table([(source, source) for source, _ in PAIRS]), "they look like: en, en"),
+        (b"caf\xe9 \x81 x,y\n", "unknown encoding"),
+        (TSV.replace('"', "”").encode() + b"caf\xe9\tcaf\xe9\n", "unknown encoding"),
         ("en,fr\n", "no row has both"),
         (tmx(PAIRS, target="de"), "its languages are: de, en"),
         (tmx(PAIRS)[:-9], "not well-formed"),
@@ -119,3 +123,17 @@ def test_skipped_rows_are_counted_by_reason(tmp_path):
 def test_an_unusable_file_gets_its_cause(tmp_path, data, message):
     with pytest.raises(EnfaceError, match=message):
         read(tmp_path, data)
+
+
+def test_headings_may_be_in_the_pairs_own_languages(tmp_path):
+    (tmp_path / "pairs").write_text("Deutsch;Englisch\nKatze;cat\n", "utf-8")
+    assert read_corpus(tmp_path / "pairs", "en", "de").pairs == [Pair("cat", "Katze")]
+
+
+def test_a_corpus_is_never_dropped_for_another_of_its_name(tmp_path):
+    first, second = tmp_path / "mail.2024.tsv", tmp_path / "mail.2025.tsv"
+    first.touch()
+    assert corpus_files([tmp_path, first]) == {"mail": first}
+    second.touch()
+    with pytest.raises(EnfaceError, match="both named mail"):
+        corpus_files([tmp_path])

@@ -2,9 +2,9 @@
 
 import re
 
-from bs4 import UnicodeDammit
-
 from webapp.documents.document import DocumentError
+from webapp.errors import EnfaceError
+from webapp.translation import tables
 
 ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -45,12 +45,10 @@ def misnamed(actual: str, expected: str) -> DocumentError:
 def decode(data: bytes) -> str:
     if actual := describe(data):
         raise misnamed(actual, "text")
-    if not data:
-        return ""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise DocumentError("the file is not text, or is in an unknown encoding: save it as UTF-8")
-    return text
+    try:
+        return tables.decode(data)
+    except EnfaceError as error:
+        raise DocumentError(str(error)) from None
 
 
 def split_line_end(text: str) -> tuple[str, str]:

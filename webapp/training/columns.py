@@ -1,18 +1,13 @@
 """Find which columns of a table hold the source and its translation."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from babel import Locale, localedata
-
 from webapp.errors import EnfaceError
 from webapp.translation.detection import detect_language
+from webapp.translation.tables import ROWS_BEFORE_HEADINGS, heading_side
 
-ROWS_BEFORE_HEADER = 10
 SAMPLE_ROWS = 300
-ROLE_HEADING = re.compile(r"(source|src|target|tgt|original|translation|translated|text)([ _]\w+)?")
 
 
 def pair_rows(table: Sequence[list[str]], source: str, target: str) -> list[list[str]]:
@@ -24,13 +19,12 @@ def pair_rows(table: Sequence[list[str]], source: str, target: str) -> list[list
         raise EnfaceError("it has one column, and needs a text and its translation on each row")
 
     columns = None
-    source_names, target_names = headings(source, target), headings(target, source)
-    for number, row in enumerate(rows[:ROWS_BEFORE_HEADER]):
-        found = column_named(row, source_names), column_named(row, target_names)
-        has_roles = sum(bool(ROLE_HEADING.fullmatch(folded(cell))) for cell in row) >= 2
-        if found[0] is not None and found[1] is not None:
-            columns = found[0], found[1]
-        if columns or has_roles:
+    for number, row in enumerate(rows[:ROWS_BEFORE_HEADINGS]):
+        sides = [heading_side(cell, source, target) for cell in row]
+        if source in sides and target in sides:
+            columns = sides.index(source), sides.index(target)
+        # Roles mark the headings, but not the columns: the file may be for the reverse pair.
+        if columns or ({source, "source"} & set(sides) and {target, "target"} & set(sides)):
             width, rows = used_width(row), rows[number + 1 :]
             break
     else:
@@ -49,25 +43,6 @@ def pair_rows(table: Sequence[list[str]], source: str, target: str) -> list[list
 
 def used_width(row: list[str]) -> int:
     return max((number for number, cell in enumerate(row, 1) if cell.strip()), default=0)
-
-
-def folded(text: str) -> str:
-    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().strip().lower()
-
-
-def headings(language: str, other: str) -> set[str]:
-    """The language's code, and its name in English and in both languages of the pair."""
-    locales = (Locale(code) for code in ("en", language, other) if localedata.exists(code))
-    return {language, *(folded(locale.languages.get(language, "")) for locale in locales)} - {""}
-
-
-def column_named(row: list[str], names: set[str]) -> int | None:
-    """A heading may add a region or a role: `en-US`, `French (Canada)`, `source_en`."""
-    name = "|".join(map(re.escape, names))
-    role = r"(?:source|target|text|translation)"
-    heading = re.compile(rf"(?:{role}[ _:(]+)?(?:{name})(?:[-_]\w{{2,4}}| ?\(.*|[ _]{role})?\)?")
-    matches = [number for number, cell in enumerate(row) if heading.fullmatch(folded(cell))]
-    return matches[0] if matches else None
 
 
 def detected_columns(rows: Sequence[list[str]], source: str, target: str) -> tuple[int, int]:

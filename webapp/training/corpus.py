@@ -89,7 +89,10 @@ def unpack(path: Path) -> bytes:
 
 def corpus_files(paths: Iterable[Path]) -> dict[str, Path]:
     """Each file, or each file of a folder, by its name up to the first dot."""
-    files = (
-        file for path in paths for file in (sorted(path.glob("[!.]*")) if path.is_dir() else [path])
-    )
-    return {file.name.split(".")[0]: file for file in files if file.is_file()}
+    named: dict[str, Path] = {}
+    for path in paths:
+        for file in filter(Path.is_file, sorted(path.glob("[!.]*")) if path.is_dir() else [path]):
+            name = file.name.split(".")[0]
+            if not named.setdefault(name, file).samefile(file):
+                raise EnfaceError(f"{named[name]} and {file} are both named {name}: rename one")
+    return named

@@ -3,17 +3,11 @@
 import re
 from pathlib import Path
 
-from babel import Locale
-
 from webapp.errors import EnfaceError
 from webapp.translation.glossary import LONGEST_TERM, Glossary
-from webapp.translation.tables import decode, read_rows
+from webapp.translation.tables import ROWS_BEFORE_HEADINGS, decode, heading_side, read_rows
 
 FILE_NAME = re.compile(r"([a-z]{2,3})[-_]([a-z]{2,3})\.[ct]sv", re.IGNORECASE)
-SOURCE_HEADINGS = frozenset({"source", "term", "terme", "término", "original"})
-TARGET_HEADINGS = frozenset({"target", "translation", "traduction", "traducción", "cible"})
-HEADING_WORDS = SOURCE_HEADINGS | TARGET_HEADINGS | {"text", "terms", "language", "phrase", "word"}
-REGION = re.compile(r"(?<=\b[a-z]{2})[-_][a-z]{2}\b|\([^()]*\)")
 # Exports put an apostrophe before what a spreadsheet would take for a formula.
 FORMULA_GUARD = re.compile(r"^'(?=[-=+@'])")
 
@@ -72,8 +66,8 @@ def _filled_rows(data: bytes) -> list[Row]:
 
 def _columns(rows: list[Row], source: str, target: str | None) -> tuple[int, int, int]:
     """How many rows come before the terms, and which columns hold them."""
-    for index, (_, cells) in enumerate(rows[:10]):
-        sides = [_side(cell) for cell in cells]
+    for index, (_, cells) in enumerate(rows[:ROWS_BEFORE_HEADINGS]):
+        sides = [heading_side(cell, source, target) for cell in cells]
         left = next((i for i, side in enumerate(sides) if side in (source, "source")), None)
         others = [i for i, side in enumerate(sides) if side and side not in (source, "source")]
         right = next((i for i in others if target is None or sides[i] in (target, "target")), None)
@@ -83,27 +77,6 @@ def _columns(rows: list[Row], source: str, target: str | None) -> tuple[int, int
             raise EnfaceError(f"the glossary's headings name no column for the language {target}")
     filled = sorted({i for _, cells in rows for i, cell in enumerate(cells) if cell})
     return 0, filled[0], filled[1]
-
-
-def _side(heading: str) -> str | None:
-    """The language or role that a column's heading names."""
-    words = re.findall(r"[^\W_]+", REGION.sub("", heading.casefold()))
-    if not all(word in _LANGUAGES or word in HEADING_WORDS for word in words):
-        return None
-    if language := next((_LANGUAGES[word] for word in words if word in _LANGUAGES), None):
-        return language
-    if TARGET_HEADINGS.intersection(words):
-        return "target"
-    return "source" if SOURCE_HEADINGS.intersection(words) else None
-
-
-_LANGUAGES: dict[str, str] = {
-    name.casefold(): code
-    for locale in ("es", "fr", "en")
-    for code, full_name in Locale(locale).languages.items()
-    if len(code) == 2 and code != "id"
-    for name in (code, full_name)
-}
 
 
 class GlossaryFolder:
