@@ -239,3 +239,22 @@ def test_start_is_ready_if_any_default_loads(open_engine, monkeypatch, targets, 
     engine.start()
     wait_until(lambda: engine.ready or engine.failure)
     assert (engine.ready, engine.failure) == (failure is None, failure)
+
+
+@pytest.mark.parametrize(("seconds", "tries"), [(600, 1), (0, 3)])
+def test_a_failed_compilation_is_repeated_only_after_a_while(
+    open_engine, monkeypatch, seconds, tries
+):
+    tried = []
+
+    def fail(model, folder):
+        tried.append(model.name)
+        raise CompileError("out of memory")
+
+    monkeypatch.setattr(engine_module, "compile_anywhere", fail)
+    monkeypatch.setattr(engine_module, "RECOMPILE_SECONDS", seconds)
+    engine = open_engine()
+    for _ in range(3):
+        with pytest.raises(CompileError, match="out of memory"):
+            texts(engine, ["one"])
+    assert len(tried) == tries

@@ -1,8 +1,10 @@
 """The models of a store, loaded as they are needed and served by one scheduler."""
 
 import logging
+import math
 import os
 import threading
+import time
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,7 +12,7 @@ from typing import Literal
 
 from webapp.inference.batch import Batch
 from webapp.inference.cache import SentenceCache
-from webapp.inference.compiling import compile_anywhere
+from webapp.inference.compiling import CompileError, compile_anywhere
 from webapp.inference.cores import usable_cores
 from webapp.inference.interface import SentenceModel
 from webapp.inference.litert_runtime import LiteRTRuntime
@@ -27,6 +29,8 @@ MOST_LANES = 4
 LIMITS = {"litert": BatchLimits(8, 320), "keras": BatchLimits(32, 2048)}
 # A row's cache slots and source tokens together, for each source token of a full batch.
 CACHE_RATIO = 3
+# Each try takes a minute, and the requests that wait for it keep the other pairs' requests out.
+RECOMPILE_SECONDS = 600
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +43,8 @@ class Process:
     cache: SentenceCache
     loaded: dict[str, Lanes] = field(default_factory=dict)
     loading: dict[str, threading.Lock] = field(default_factory=dict)
+    not_compiled: dict[str, tuple[float, str]] = field(default_factory=dict)
+    """When to try again, and why it failed."""
     started: threading.Lock = field(default_factory=threading.Lock)
     ready: bool = False
     failure: str | None = None
@@ -124,8 +130,19 @@ class Engine:
                 process.loaded[stored.name] = open_lanes(stored)
             return process.loaded[stored.name]
 
+    def _compile(self, stored: StoredModel) -> Path:
+        not_compiled = self._process.not_compiled
+        next_try, reason = not_compiled.get(stored.name, (-math.inf, ""))
+        if time.monotonic() < next_try:
+            raise CompileError(reason)
+        try:
+            return compile_anywhere(stored, self._cache_folder)
+        except CompileError as error:
+            not_compiled[stored.name] = time.monotonic() + RECOMPILE_SECONDS, str(error)
+            raise
+
     def _open_compiled(self, stored: StoredModel) -> Lanes:
-        folder = compile_anywhere(stored, self._cache_folder)
+        folder = self._compile(stored)
         lanes = self._process.scheduler.lanes
         threads = max(1, self._cores() // lanes)
         limits, manifest = LIMITS["litert"], stored.manifest
