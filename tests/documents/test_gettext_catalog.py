@@ -84,6 +84,12 @@ def test_syntax_error_names_its_line():
         opened("a.po", b'msgid "a"\nmsgstr ""\nmsgsrt "secret"\n')
 
 
+@pytest.mark.parametrize("separator", ["\u2028", "\u2029", "\x85"])
+def test_only_a_line_feed_ends_a_line(separator):
+    text = f'msgid "one{separator}two"\nmsgstr ""\n'
+    assert f'msgstr "ONE{separator}TWO"' in rewritten("a.po", text.encode(), shout).decode()
+
+
 def test_content_is_never_taken_for_a_path(tmp_path):
     other = tmp_path / "other.po"
     other.write_text(CATALOG, encoding="utf-8")

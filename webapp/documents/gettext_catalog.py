@@ -86,10 +86,17 @@ def _missing(forms: Forms) -> list[Message]:
     return [form for form in forms.values() if isinstance(form, Message)]
 
 
+class _Source(str):
+    """polib would also end a line at U+2028 or a form feed, which a message may hold."""
+
+    def splitlines(self, keepends: bool = False) -> list[str]:
+        return self.split("\n")
+
+
 def _parse(text: str) -> polib.POFile:
     try:
-        # polib opens its argument if that is a path. It splits lines at more than gettext does.
-        return polib.pofile(f"\n{text}\n", encoding="utf-8")
+        # polib opens its argument if that is a path.
+        return polib.pofile(_Source(f"\n{text}\n"), encoding="utf-8")
     except (OSError, ValueError, IndexError, KeyError) as error:
         # polib's message may quote the file.
         line = re.search(r"\(line (\d+)\)", str(error))
