@@ -106,11 +106,11 @@ def test_a_bad_folder_is_named_and_skipped(reopen, tmp_path, caplog, damage, mes
     assert not folder.exists()
 
 
-def test_an_interrupted_write_leaves_no_model(reopen, contents, monkeypatch, tmp_path):
+def test_an_interrupted_write_leaves_no_model(reopen, contents, monkeypatch, tmp_path, caplog):
     seen = []
 
     def interrupt(path, data):
-        seen.append(list(reopen().models) + list(reopen().skipped))
+        seen.append(list(reopen().models))
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Path, "write_bytes", interrupt)
@@ -118,6 +118,7 @@ def test_an_interrupted_write_leaves_no_model(reopen, contents, monkeypatch, tmp
         reopen().add("half", contents)
 
     assert seen == [["en-fr"]]
+    assert "Skipping" not in caplog.text
     assert list((tmp_path / "user").iterdir()) == []
 
 

@@ -32,7 +32,6 @@ class ModelStore:
     def __init__(self, user_folder: Path, bundled_folder: Path = BUNDLED_MODELS) -> None:
         self.user_folder = user_folder
         self.models: dict[str, StoredModel] = {}
-        self.skipped: dict[Path, str] = {}
         self._chosen: dict[str, str] = {}
         folders = model_folders(bundled_folder)
         try:
@@ -46,7 +45,6 @@ class ModelStore:
             try:
                 self.models[path.name] = open_model(path)
             except ModelError as error:
-                self.skipped[path] = str(error)
                 logger.warning("Skipping the model in %s: %s", path, error)
 
     @property
