@@ -18,20 +18,21 @@ lint: .venv/installed-test .venv/installed-lint node_modules
 	$(BIN)/mypy
 	npm run --silent lint
 
-# Pins what is installed in .venv now.
+# Pins what is installed in .venv now. TensorFlow has another name off x86 Linux.
 constraints:
-	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+	$(BIN)/pip freeze --exclude-editable | sed -e 's/+cpu$$//' -e '/^tensorflow[-_]cpu==/{p;s/[-_]cpu//;}' > constraints.txt
 
-$(BIN)/python:
+# Not bin/python, which a failed attempt leaves behind, as on Debian without python3-venv.
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Enface needs Python 3.11 or newer: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed-server: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-server: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Enface in .venv. The first time, this takes a few minutes."
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
-.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
 	touch $@
 
