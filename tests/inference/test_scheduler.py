@@ -225,7 +225,12 @@ def test_a_forked_child_gets_threads_of_its_own(open_engine):
 
 @pytest.mark.parametrize(
     ("targets", "failure"),
-    [(["fr", "es"], None), (["es"], "en-es is broken"), ([], "no model is installed")],
+    [
+        (["fr"], None),
+        (["fr", "es"], "en-es is broken"),
+        (["es"], "en-es is broken"),
+        ([], "no model is installed"),
+    ],
 )
 def test_start_is_ready_if_any_default_loads(open_engine, monkeypatch, targets, failure):
     def compile_french(model, folder):
@@ -237,8 +242,8 @@ def test_start_is_ready_if_any_default_loads(open_engine, monkeypatch, targets, 
     assert not engine.ready
     engine.start()
     engine.start()
-    wait_until(lambda: engine.ready or engine.failure)
-    assert (engine.ready, engine.failure) == (failure is None, failure)
+    wait_until(lambda: engine.failure if failure else engine.ready)
+    assert (engine.ready, engine.failure) == ("fr" in targets, failure)
 
 
 @pytest.mark.parametrize(("seconds", "tries"), [(600, 1), (0, 3)])

@@ -182,6 +182,13 @@ def test_until_the_models_are_ready(client, engine, monkeypatch):
     assert client.get("/health").json == {"status": "ok"}
 
 
+def test_one_failed_model_fails_health_and_leaves_the_others_serving(client, engine):
+    engine.failure = "en-es is broken"
+    assert "en-es is broken" in refusal(client.get("/health"), 503, "unavailable")
+    reply = client.post("/translate", json={"q": "Hello", "source": "en", "target": "fr"})
+    assert reply.status_code == 200
+
+
 def test_health_says_why_the_models_will_never_be_ready(client, engine):
     engine.ready, engine.failure = False, "the disk is full"
     assert "the disk is full" in refusal(client.get("/health"), 503, "unavailable")

@@ -10,6 +10,7 @@ from webapp.documents.contents import decode
 from webapp.documents.document import Limits, Markup
 from webapp.translation.html_parts import Part, html_parts
 from webapp.translation.html_passages import refuses_translation
+from webapp.translation.languages import language_of
 
 _EMBEDDED_FILE = re.compile(r";base64,[A-Za-z0-9+/=]+")
 _XML_ENCODING = re.compile(r"""\A(\s*<\?xml[^<>]*?encoding=["'])[^"'<>]*""")
@@ -70,7 +71,7 @@ def _languages(tag: Part, source: str) -> list[str]:
     if _header(tag) == "content-language":
         return ["content"]
     # Word repeats the language on the body and on spans, which would outrank the page's own.
-    return [name for name in declared if tag.attributes[name].lower().split("-")[0] == source]
+    return [name for name in declared if language_of(tag.attributes[name]) == source]
 
 
 def _encoding(tag: Part) -> dict[str, str]:

@@ -47,7 +47,7 @@ class Process:
     """When to try again, and why it failed."""
     started: threading.Lock = field(default_factory=threading.Lock)
     ready: bool = False
-    failure: str | None = None
+    problems: dict[str, str] = field(default_factory=dict)
 
 
 class Engine:
@@ -76,8 +76,12 @@ class Engine:
 
     @property
     def failure(self) -> str | None:
-        """Why none of the default models could be loaded."""
-        return self._process.failure
+        """Why some default model is not loaded, once all have been tried."""
+        if not self.store.models:
+            return "no model is installed"
+        process = self._process
+        left = (why for name, why in process.problems.items() if name not in process.loaded)
+        return "; ".join(left) or None
 
     @property
     def queue_depth(self) -> int:
@@ -110,17 +114,15 @@ class Engine:
         return self._threads or usable_cores()
 
     def _load_defaults(self) -> None:
-        process, problems = self._process, []
+        process, problems = self._process, {}
         for stored in self.store.defaults.values():
             try:
                 self._load(stored)
             except Exception as error:
                 logger.exception("The model %s cannot be loaded", stored.name)
-                problems.append(str(error))
-        if process.loaded:
-            process.ready = True
-        else:
-            process.failure = "; ".join(problems) or "no model is installed"
+                problems[stored.name] = str(error)
+        process.ready = bool(process.loaded)
+        process.problems = problems
 
     def _load(self, stored: StoredModel) -> Lanes:
         process = self._process

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from webapp.errors import EnfaceError
+from webapp.translation.languages import language_of
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # These hold the original document's markup, not its words.
@@ -20,7 +21,7 @@ def read_units(text: str, source: str, target: str) -> list[list[str]]:
         raise EnfaceError(f"it is not well-formed TMX ({error})") from error
     units = [
         {
-            language_of(variant): "".join(words(segment))
+            language_of(variant.get(XML_LANG) or variant.get("lang", "")): "".join(words(segment))
             for variant in reversed(unit.findall("{*}tuv"))
             if (segment := variant.find("{*}seg")) is not None
         }
@@ -31,11 +32,6 @@ def read_units(text: str, source: str, target: str) -> list[list[str]]:
         found = ", ".join(sorted(languages)) or "none"
         raise EnfaceError(f"it must hold {source} and {target}, and its languages are: {found}")
     return [[unit.get(source, ""), unit.get(target, "")] for unit in units]
-
-
-def language_of(variant: ElementTree.Element) -> str:
-    tag = variant.get(XML_LANG) or variant.get("lang", "")
-    return tag.replace("_", "-").split("-")[0].lower()
 
 
 def words(element: ElementTree.Element) -> Iterator[str]:

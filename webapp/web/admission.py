@@ -24,7 +24,9 @@ def admit(characters: int = 0) -> Translator:
     deadline = time.monotonic() + START_WAIT_SECONDS
     while not engine.ready and engine.failure is None and time.monotonic() < deadline:
         time.sleep(0.05)
-    check_ready()
+    # One model that cannot be loaded does not stop the others.
+    if not engine.ready:
+        check_ready()
     return shared.translator
 
 
@@ -45,7 +47,7 @@ def check_client() -> None:
 def check_ready() -> None:
     engine = service().translator.engine
     if engine.failure is not None:
-        raise RequestError(f"the models cannot be loaded: {engine.failure}", 503, "unavailable")
+        raise RequestError(f"a model cannot be loaded: {engine.failure}", 503, "unavailable")
     if not engine.ready:
         message = "the models are still loading, which takes a minute or two the first time"
         raise RequestError(message, 503, "starting")

@@ -8,6 +8,7 @@ from babel.numbers import format_decimal
 from werkzeug.datastructures import LanguageAccept
 
 from webapp.resources import TEMPLATES
+from webapp.translation.languages import language_of
 
 MESSAGES: dict[str, dict[str, str]] = tomllib.loads(
     (TEMPLATES / "page" / "words.toml").read_text("utf-8")
@@ -22,7 +23,7 @@ class Words:
     @classmethod
     def for_browser(cls, accepted: LanguageAccept) -> "Words":
         # `best_match` would prefer an exact "en" to a first choice of "fr-CA".
-        wanted = (tag.split("-")[0].lower() for tag, quality in accepted if quality > 0)
+        wanted = (language_of(tag) for tag, quality in accepted if quality > 0)
         return cls(next((code for code in wanted if code in MESSAGES), USUAL_LANGUAGE))
 
     @property

@@ -19,6 +19,7 @@ from pydantic import (
 from typing_extensions import TypedDict
 
 from webapp.models.config import Formality
+from webapp.translation.languages import language_of
 from webapp.translation.results import Options, Status
 
 DOCUMENTED = ConfigDict(use_attribute_docstrings=True)
@@ -30,10 +31,6 @@ def check_unicode(text: str) -> str:
     if SURROGATE.search(text):
         raise ValueError("it has half of a surrogate pair, which is not valid Unicode")
     return text
-
-
-def base_language(tag: str) -> str:
-    return re.split("[-_]", tag.strip().lower())[0]
 
 
 def decode_glossary(value: object) -> object:
@@ -57,7 +54,7 @@ Texts = Annotated[
     Annotated[Text, Tag("")] | Annotated[list[Text], Field(fail_fast=True), Tag("[]")],
     Discriminator(lambda value: "[]" if isinstance(value, list) else ""),
 ]
-Language = Annotated[str, Field(max_length=35), AfterValidator(base_language)]
+Language = Annotated[str, Field(max_length=35), AfterValidator(language_of)]
 Term = Annotated[str, Field(max_length=MAX_TERM_CHARACTERS)]
 Glossary = Annotated[dict[Term, Term], Field(fail_fast=True), BeforeValidator(decode_glossary)]
 
