@@ -37,11 +37,8 @@ def main() -> None:
                 rules.label(Pair(source, result.text))
                 for source, result in zip(sources, results, strict=True)
             )
-            print(
-                f"{asked}: of {len(sources)} sentences, {labels[asked] / len(sources):.0%} as asked, "
-                f"{labels[other] / len(sources):.0%} {other}, "
-                f"{labels['unclear'] / len(sources):.0%} with neither or both"
-            )
+            right, wrong = (labels[label] / len(sources) for label in (asked, other))
+            print(f"{asked}, {len(sources)} sentences: {right:.0%} as asked, {wrong:.0%} {other}")
 
 
 if __name__ == "__main__":

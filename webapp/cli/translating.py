@@ -18,10 +18,11 @@ from webapp.errors import EnfaceError
 from webapp.models.config import Formality
 from webapp.settings import Settings
 from webapp.translation.glossary_file import read_glossary
+from webapp.translation.languages import language_of
 from webapp.translation.results import Options
 from webapp.translation.translator import Translator
 from webapp.web.languages import USUAL_SOURCE, WrongLanguageError, source_languages
-from webapp.web.schemas import TranslateRequest, base_language
+from webapp.web.schemas import TranslateRequest
 
 BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 
@@ -39,7 +40,7 @@ class Choices:
     overwrite: bool
 
     def __post_init__(self) -> None:
-        self.source, self.target = base_language(self.source), base_language(self.target)
+        self.source, self.target = language_of(self.source), language_of(self.target)
         source = USUAL_SOURCE if self.source == "auto" else self.source
         self._terms = read_glossary(self.glossary, source, self.target) if self.glossary else {}
 
