@@ -48,6 +48,10 @@ def test_tags_move_with_their_words(source, target):
         '<p>1 <a href="#" title="{}">2</a> {}</p>',
         "{} &lt;script&gt; &amp;amp; &copy; {}",
         "<b><i>{}</b> {}</i></u>",
+        '<select><optgroup label="{}"><option>{}</select>',
+        '<div translate="no">good day <p translate="yes">{}</p> good day</div>{}',
+        '{} <b class="notranslate">good <i translate="yes">{}<u translate="no">day</u></i></b>',
+        '<p translate="no"><code><b translate="yes">day</b></code><img translate=yes alt="{}"></p>',
         '{}</> {}<a href="never closed',
         '{} <a href="u"><span>https://</span><span>example.org/a</span>b</a> {}',
     ],
@@ -109,3 +113,29 @@ def test_deep_nesting_is_refused_by_the_call_itself():
         translator.stream(["<b>" * 6], options)
     unclosed = "<table>" + "<tr><td><p>a<td><b>a" * 20
     assert translator.translate([unclosed], options)[0].text == unclosed.replace(">a", ">ao")
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("<a>Home</a><a>About us</a>", ["Home", "About us"]),
+        ("<a>Our terms</a>\n  <a><i></i> Help</a>", ["Our terms", "Help"]),
+        ("<b>Total price</b><span>Free shipping</span>", ["Total price", "Free shipping"]),
+        ("ask <b>old</b> <i>John</i> now", ["ask old John now"]),
+        ("ask <a>@ana</a> <a>@bob</a> now", ["ask X1 now"]),
+        ("see <span>example.org/a</span><span>Long</span> now", ["see X1 now"]),
+        ("It will come\n  \n  on Monday", ["It will come on Monday"]),
+        ("Good news\r\n\r\nIt came", ["Good news", "It came"]),
+    ],
+)
+def test_sentences_end_where_a_reader_sees_them_end(text, sentences):
+    assert shown(text, format="html") == sentences
+
+
+def test_code_stays_in_its_parent_wherever_the_model_puts_it():
+    source = "see X1 long manual today"
+    words = [("X1", "X1"), (" ", None), ("voir", "see"), (" ", None), ("ce", "today"), (" ", None)]
+    words += [("jour", "today"), (" ", None), ("grand", "long"), (" ", None), ("guide", "manual")]
+    model = Model({source: [hypothesis(source, words)]})
+    translation = html("see <a><code>x</code> long manual</a> today", model)
+    assert translation.index("<a>") < translation.index("<code>") < translation.index("</a>")

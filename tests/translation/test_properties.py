@@ -100,9 +100,7 @@ class Outline(HTMLParser):
         assert not self.open
 
     def handle_starttag(self, tag, attributes):
-        # These stand for words, and go wherever the model puts them.
-        ancestors = () if tag in ("img", "code") else self.open
-        self.elements[(*ancestors, tag, dict(attributes).get("class"))] += 1
+        self.elements[(*self.open, tag, dict(attributes).get("class"))] += 1
         if tag not in ("br", "img"):
             self.open.append(tag)
 

@@ -84,8 +84,9 @@ class Assembly:
         characters = [each for token in target for each in self._spell(token, passage)]
         # After a stray "<" or "&" in the source, a letter could start a tag or a reference.
         is_exposed = self._is_html and self.source.endswith(("<", "&"), 0, sentence.start)
-        if is_exposed and characters and len(characters[0]) == 1:
-            characters[0] = f"&#{ord(characters[0])};"
+        first = next((index for index, each in enumerate(characters) if each), None)
+        if is_exposed and first is not None and len(characters[first]) == 1:
+            characters[first] = f"&#{ord(characters[first])};"
         markup = [""] * (len(characters) + 1)
         for offset, tag in place_tags(sentence.tags, sentence.first, sentence.last, target):
             markup[offset] += self._copy(tag.start, tag.end)
@@ -94,7 +95,7 @@ class Assembly:
         links, index = [], 0
         for token in target:
             after = index + len(token.text)
-            if token.end and token.kind is not Kind.SPACE:
+            if token.end and token.kind is not Kind.SPACE and any(characters[index:after]):
                 source = passage.starts[token.start], passage.ends[token.end - 1]
                 links.append(Link(*source, ends[2 * index], ends[2 * after - 1]))
             index = after
@@ -118,7 +119,5 @@ class Assembly:
             read = OBJECTS.finditer(passage.text, token.start, token.end)
             for place, origin in zip(written, map(re.Match.start, read), strict=True):
                 if origin in passage.objects:
-                    characters[place.start()] = self._copy(
-                        passage.starts[origin], passage.ends[origin]
-                    )
+                    characters[place.start()] = ""
         return characters

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+import regex
 from turbohtml import TokenType
 
 from webapp.translation.html_parts import INLINE, RAW_TEXT, Part
@@ -13,7 +14,7 @@ from webapp.translation.tokens import word_set
 
 LEFT_ALONE = RAW_TEXT | word_set("code kbd listing math pre samp svg tt var")
 WORDLIKE = word_set("img input")
-READ_BY_PEOPLE = word_set("alt aria-label placeholder title")
+READ_BY_PEOPLE = word_set("alt aria-label label placeholder title")
 
 # Only ever applied to one tag, which the tokenizer has delimited.
 TAG_NAME = re.compile(r"<[^\t\n\f\r />]*")
@@ -22,29 +23,39 @@ ATTRIBUTE = re.compile(
     r"""(?:"([^"]*+)"|'([^']*+)'|([^\t\n\f\r >]*+)))?"""
 )
 REFERENCE = re.compile(r"&(?:\w{1,32}|#\d{1,8}|#[xX][0-9a-fA-F]{1,8});")
-SOFT_BREAK = re.compile(r"(?<![ \t])[ \t]*+(?:\r\n?|\n)[ \t]*+")
+SOFT_BREAK = re.compile(r"(?<![ \t])[ \t]*+(?:\r\n?|\n)[ \t]*+([\r\n][ \t\r\n]*+)?")
+CAPITALISED = regex.compile(r"\s*+\p{Lu}\p{Ll}")
+CONTROLS = word_set("a label")
 
 escape_text = partial(html.escape, quote=False)
 
 
 def html_passages(source: str, parts: list[Part]) -> Iterator[Passage]:
     """An attribute comes before the passage that holds its tag."""
-    passage, index = Passage(escape_text), 0
-    while index < len(parts):
+    return _passages(source, parts, 0, len(parts))
+
+
+def _passages(source: str, parts: list[Part], index: int, end: int) -> Iterator[Passage]:
+    passage = Passage(escape_text)
+    while index < end:
         part = parts[index]
         is_tag = part.type in (TokenType.START_TAG, TokenType.END_TAG)
-        if is_tag and part.text not in INLINE:
+        exceptions = list(_exceptions(parts, index)) if refuses_translation(part) else []
+        is_block = bool(exceptions) or (is_tag and part.text not in INLINE)
+        if is_block or _starts_an_item(parts, index):
             if passage.starts:
                 yield passage.finish()
             passage = Passage(escape_text)
         if part.type is TokenType.START_TAG and not refuses_translation(part):
             yield from _attribute_passages(source, part)
+        for exception in exceptions:
+            yield from _passages(source, parts, *exception)
 
         if part.last is not None and (part.text in LEFT_ALONE or refuses_translation(part)):
             index = part.last
-            if part.text in INLINE:
+            if not is_block:
                 passage.add_object(OBJECT, part.start, parts[index].end)
-        elif not is_tag or part.text in INLINE:
+        elif not is_block:
             _add(passage, source, part)
         index += 1
     yield passage.finish()
@@ -53,6 +64,35 @@ def html_passages(source: str, parts: list[Part]) -> Iterator[Passage]:
 def refuses_translation(tag: Part) -> bool:
     classes = tag.attributes.get("class", "").split()
     return tag.attributes.get("translate", "").lower() == "no" or "notranslate" in classes
+
+
+def _exceptions(parts: list[Part], index: int) -> Iterator[tuple[int, int]]:
+    """The parts of each element with `translate="yes"`, inside one that refuses translation."""
+    last = parts[index].last or index
+    while index <= last:
+        part = parts[index]
+        after = (part.last or index) + 1
+        is_wanted = part.attributes.get("translate", "").lower() == "yes"
+        if is_wanted and not refuses_translation(part):
+            yield index, after
+            index = after
+        else:
+            index = after if part.text in LEFT_ALONE else index + 1
+
+
+def _starts_an_item(parts: list[Part], index: int) -> bool:
+    """A row of links, or of elements that only a style sheet sets apart, is not one sentence."""
+    tag = parts[index]
+    if tag.type is not TokenType.START_TAG or not tag.is_paired or index < 2:
+        return False
+    is_spaced = parts[index - 1].type is TokenType.TEXT and parts[index - 1].text.isspace()
+    before = parts[index - 1 - is_spaced]
+    if before.type is not TokenType.END_TAG or (is_spaced and {before.text, tag.text} - CONTROLS):
+        return False
+    nearby = parts[max(index - 4, 0) : index], parts[index : index + 6]
+    left, right = ("".join(p.text for p in side if p.type is TokenType.TEXT) for side in nearby)
+    # Mastodon cuts a long address into several spans.
+    return bool(CAPITALISED.match(right)) and "/" not in left.rpartition(" ")[2]
 
 
 def _add(passage: Passage, source: str, part: Part) -> None:
@@ -72,8 +112,9 @@ def _add_text(passage: Passage, text: str, start: int) -> None:
     read = 0
     for line_break in SOFT_BREAK.finditer(text):
         passage.add_text(text[read : line_break.start()], start + read)
-        # Two in a row are a blank line, which no sentence is likely to cross.
-        space = "\n" if line_break.start() == read > 0 else " "
+        # A blank line ends a sentence, unless it is one that a template left in the middle.
+        runs_on = text[line_break.end() : line_break.end() + 1].islower()
+        space = "\n" if line_break[1] and not runs_on else " "
         passage.add_substitute(space, start + line_break.start(), start + line_break.end())
         read = line_break.end()
     passage.add_text(text[read:], start + read)

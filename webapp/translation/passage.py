@@ -49,8 +49,11 @@ class Passage:
         self.ends += [end] * len(text)
 
     def add_object(self, character: str, start: int, end: int) -> None:
+        """Its markup is written as a tag, which keeps it in its parent wherever its word goes."""
         self.objects.add(len(self.starts))
+        self.add_tag(start, end, "open")
         self.add_substitute(character, start, end)
+        self.add_tag(end, end, "close")
 
     def add_tag(self, start: int, end: int, role: Literal["open", "close", "point"]) -> None:
         self.tags.append(Tag(len(self.starts), start, end, role))

@@ -96,6 +96,9 @@ class Placer:
                 self.origins += [-1] * size
             elif token.kind is Kind.NUMBER:
                 self.origins += (token.start + min(index, span - 1) for index in range(size))
+            elif token.kind in PROTECTED and 1 < size < span:
+                # An object at either end of a respelt word must still be found.
+                self.origins += (token.start + i * (span - 1) // (size - 1) for i in range(size))
             else:
                 self.origins += (token.start + index * span // size for index in range(size))
             self.weights += [WEIGHTS.get(token.kind, 1.0) / max(size, 1)] * size
