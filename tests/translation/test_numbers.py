@@ -1,6 +1,6 @@
 import pytest
 
-from tests.translation.doubles import Model, translate
+from tests.translation.doubles import Model, shown, translate
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,8 @@ from tests.translation.doubles import Model, translate
         ("-$5", "-5 $"),
         (".5", "0,5"),
         ("1st", "1er"),
+        ("9 a.m.", "9 h"),
+        ("7 p.m.", "7 h du soir"),
     ],
 )
 def test_separators_may_follow_the_target_language(number, written):
@@ -34,6 +36,9 @@ def test_separators_may_follow_the_target_language(number, written):
         ("3.141", "3141"),
         ("-5", "5"),
         ("5pm", "17 h"),
+        ("5pm", "5 h"),
+        ("4:15 PM", "4 h 15"),
+        ("12 a.m.", "12 heures"),
         ("$5", "5 €"),
         ("two", "2"),
     ],
@@ -58,3 +63,32 @@ def test_figures_for_a_number_word_are_the_last_choice_and_must_be_right():
     source = "He drinks twelve cups."
     assert translate(source, Model({source: ["Il boit 12 tasses."]})) == "Il boit 12 tasses."
     assert translate(source, Model({source: ["Il boit 13 tasses."]})) == source
+
+
+def test_a_hidden_price_gains_no_second_sign():
+    answers = {"It is $40 now.": ["Voici 41 $ ici."], "It is 71 now.": ["Voici 71 $ ici."]}
+    assert translate("It is $40 now.", Model(answers)).count("$") == 1
+
+
+@pytest.mark.parametrize(("number", "written"), [("$2.5M", "71"), ("5 PM", "71 heures")])
+def test_a_number_is_hidden_with_its_ending(number, written):
+    answers = {f"It is {number} now.": ["Voici 9 ici."], "It is 71 now.": [f"Voici {written} ici."]}
+    assert translate(f"It is {number} now.", Model(answers)) == f"Voici {number} ici."
+
+
+def test_a_price_takes_its_sign_into_its_tags():
+    model = Model({"only $29 today": ["seulement 29 $ ce jour"]})
+    assert translate("only <b>$29</b> today", model, format="html") == (
+        "seulement <b>29 $</b> ce jour"
+    )
+
+
+def test_a_number_is_not_glued_to_the_word_before_it():
+    assert translate("in 3 days", Model({"in 3 days": ["sous3 jours"]})) == "sous 3 jours"
+
+
+def test_a_time_zone_is_not_a_new_sentence():
+    assert shown("Come at 9 a.m. EST or 10 a.m. Be quick.") == [
+        "Come at 9 a.m. EST or 10 a.m.",
+        "Be quick.",
+    ]

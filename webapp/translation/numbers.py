@@ -16,6 +16,12 @@ NUMBER_WORDS = {word: str(value) for value, word in enumerate(f"{_SMALL} {_LARGE
     word: f"{value}0" for value, word in enumerate(_TENS.split(), 3)
 }
 CURRENCY = regex.compile(r"\p{Sc}")
+# Without its ending, such a time would be read as twelve hours earlier or later.
+AMBIGUOUS_TIME = re.compile(r"p\.?m|^12(?:[:.]\d\d)?\s?a\.?m", re.IGNORECASE)
+HALF_DAY = r"(?=\D{0,20}?(?i:%s))"
+MORNING = HALF_DAY % r"a\.? ?m\b|matin|nuit|madrugada|noche"
+AFTERNOON = HALF_DAY % r"p\.? ?m\b|soir|midi|tarde|noche"
+O_CLOCK = re.compile(r" ?(?:h|heures?|horas?)\b")
 
 
 def number_pattern(number: str, language: str) -> re.Pattern[str]:
@@ -36,12 +42,26 @@ def number_pattern(number: str, language: str) -> re.Pattern[str]:
             pattern += "(?:[.,]| ?h ?)" if len(group) == 2 else "[.,]"
         pattern += group
     ending = ORDINAL_ENDING if number.lower().endswith(("st", "nd", "rd", "th")) else ""
-    return re.compile(rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![.,]?[0-9]){ending}")
+    if AMBIGUOUS_TIME.search(number):
+        ending = AFTERNOON if "p" in number.lower() else MORNING
+    pattern = rf"(?<![0-9])(?<![0-9][.,]){pattern}(?![.,]?[0-9]){ending}"
+    if currency := CURRENCY.search(number):
+        # Whichever side it is written on, a price's sign belongs inside the price's tags.
+        symbol = re.escape(currency[0])
+        pattern = rf"{symbol}{pattern}|{pattern}(?: ?{symbol}(?![0-9]))?"
+    return re.compile(pattern)
 
 
 def _grouped(digits: str) -> str:
     """A long whole number may gain separators."""
     return re.sub(r"(?<=.)(?=(?:...)+$)", lambda _: THOUSANDS, digits)
+
+
+def end_of_hidden(token: Token, output: str, end: int) -> int:
+    """A hidden "5pm" is whole, so it also replaces the "heures" that its stand-in was given."""
+    is_time = token.kind is Kind.NUMBER and token.original.lower().endswith(("m", "m."))
+    found = O_CLOCK.match(output, end) if is_time else None
+    return found.end() if found else end
 
 
 def has_figures_for_words(source: list[Token], target: list[Token]) -> bool:
@@ -50,7 +70,10 @@ def has_figures_for_words(source: list[Token], target: list[Token]) -> bool:
     return any(token.kind is Kind.NUMBER and token.start in words for token in target)
 
 
-def keeps_currencies(source: list[Token], rest_of_output: str) -> bool:
-    expected = "".join(token.text for token in source if token.kind in (Kind.NUMBER, Kind.WORD))
-    signs = CURRENCY.findall(expected)
-    return not signs or sorted(signs) == sorted(CURRENCY.findall(rest_of_output))
+def keeps_currencies(prompt: list[Token], rest_of_output: str) -> bool:
+    """A sign may be written for "dollars", but not beside a hidden price, which has its own."""
+    numbers = [token for token in prompt if token.kind is Kind.NUMBER]
+    if not any(CURRENCY.search(token.original) for token in numbers):
+        return True
+    shown = CURRENCY.findall("".join(token.text for token in numbers))
+    return sorted(shown) == sorted(CURRENCY.findall(rest_of_output))

@@ -11,7 +11,7 @@ import regex
 
 from webapp.inference.interface import Hypothesis, Link
 from webapp.translation.lexicon import Lexicon, without_accents
-from webapp.translation.numbers import NUMBER_WORDS, keeps_currencies, number_pattern
+from webapp.translation.numbers import NUMBER_WORDS, end_of_hidden, keeps_currencies, number_pattern
 from webapp.translation.stand_ins import StandIns, Supply
 from webapp.translation.tokens import PROTECTED, SPACE, Kind, Token, joined, plain
 
@@ -109,11 +109,10 @@ class Prompt:
         rest = rest.replace("\0", " ")
         if "\0" in text or DEBRIS.search(rest) or any(each in rest for each in self._forbidden):
             return None
-        shown = [token for token in self.tokens if token.start not in self._hidden]
         ordered = [
             claims[at][1].start for at in sorted(claims) if claims[at][1].kind is Kind.ORDERED
         ]
-        if ordered != sorted(ordered) or not keeps_currencies(shown, rest):
+        if ordered != sorted(ordered) or not keeps_currencies(self.tokens, rest):
             return None
         return self._tokens(text, claims, hypothesis.alignment)
 
@@ -133,7 +132,8 @@ class Prompt:
                 return None
             for start, token in zip(places, tokens, strict=False):
                 written = token._replace(text=token.original)
-                text = _claim(text, start, start + len(shown), written, claims)
+                end = end_of_hidden(token, text, start + len(shown))
+                text = _claim(text, start, end, written, claims)
         return text
 
     def _claim_numbers(self, text: str, claims: Claims) -> str | None:

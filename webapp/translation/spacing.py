@@ -59,6 +59,8 @@ def with_joints(target: list[Token], source: list[Token]) -> list[Token]:
     joined_left = {b.start for _, b in touching if b.kind in PROTECTED}
     joined_right = {a.start for a, _ in touching if a.kind in PROTECTED}
 
+    after_space = {b.start for a, b in pairwise(source) if a.kind is Kind.SPACE}
+
     def should_touch(left: Token, right: Token) -> bool:
         return (left.kind in PROTECTED and left.start in joined_right and right.kind in SOLID) or (
             right.kind in PROTECTED and right.start in joined_left and left.kind in SOLID
@@ -71,6 +73,8 @@ def with_joints(target: list[Token], source: list[Token]) -> list[Token]:
             result.pop()
         elif {last.kind, token.kind} <= SOLID and {last.kind, token.kind} & PROTECTED:
             result += [] if should_touch(last, token) else [SPACE]
+        elif last.kind is Kind.WORD and token.kind is Kind.NUMBER and token.start in after_space:
+            result += [SPACE] if last.text.isascii() else []
         result.append(token)
     return result
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from webapp.translation.tokens import Kind, Token
 
-COUNTER = re.compile(r"%[^a-z]*(?:\(\w+\))?l*[diu]|\W+(?:n|num\w*|\w*count|total)\W+s?", re.I)
+COUNTER = re.compile(
+    r"%[^a-z]*(?:\(\w+\))?l*[diu]|\W+(?:n|num\w*|\w*count|total)\W+s?|[$€£][\d.,]+[kmb]", re.I
+)
 
 
 class StandIns(NamedTuple):

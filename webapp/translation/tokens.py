@@ -74,7 +74,7 @@ _RULES = [
     (Kind.ORDERED, verbatim.either(ORDERED_OBJECT, verbatim.POSITIONAL_PLACEHOLDER)),
     (Kind.VERBATIM, verbatim.either(verbatim.FILE_NAME, verbatim.NAME)),
     (Kind.LITERAL, verbatim.either(verbatim.IDENTIFIER, verbatim.PHONE_OR_DATE)),
-    (Kind.LITERAL, verbatim.MIXED_CASE),
+    (Kind.LITERAL, verbatim.either(verbatim.MIXED_CASE, verbatim.SHORT_AMOUNT)),
     (Kind.NUMBER, verbatim.NUMBER),
     (Kind.WORD, _WORD),
     (Kind.ASIDE, verbatim.SYMBOLS),

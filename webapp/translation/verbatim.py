@@ -78,10 +78,13 @@ IDENTIFIER = either(
     r"[A-Z](?:\+\+|#)",
 )
 MIXED_CASE = rf"(?:[a-zµμ]++[A-Z]|[A-Z][a-z]++[A-Z]|[A-Z]{{2,}}+[a-rt-z])[A-Za-z]*+{WORD_END}"
+SHORT_AMOUNT = r"\p{Sc}\d{1,4}(?:[.,]\d{1,3})?[kKmMB]\b"
 UNIT = r"(?<=\d[ \u00a0]?)(?:°[CF]|Hz|Pa|Wh|Ah|Nm|[KMGT]b(?:ps|it)?|[VWKJ])\b"
+# The last stop of "p.m." may end the sentence too.
+_HALF_DAY = r"[ \u00a0\u202f]?(?i:[ap]\.?m)\b(?:(?<=\.[mM])\.(?=[,;)]| [^\p{Lu}]| \p{Lu}{2}))?"
 NUMBER = (
     r"(?:(?<![^\s(])[-−+](?=[\p{Sc}\d]))?\p{Sc}?(?:(?<![\w.])\.)?[0-9]++(?:[.,:][0-9]++)*+"
-    rf"(?:{_SUFFIX}\b)?"
+    rf"(?:{_HALF_DAY}|{_SUFFIX}\b)?"
 )
 
 EMOJI = either(
