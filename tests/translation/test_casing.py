@@ -13,6 +13,7 @@ from tests.translation.doubles import Model, shown, translate
         ("Do NOT touch, it is VERY HOT.", "Do not touch, it is very hot."),
         ("Ask IT or the WHO for a PDF and a PIN.", "Ask IT or the WHO for a PDF and a PIN."),
         ("NASA", "NASA"),
+        ("VISIT US IN THE US ON 12 MAY", "Visit us in the US on 12 May"),
         ("I don’t like the “cafe\u0301”…", 'I don\'t like the "café"...'),
         ("the of\ufb01ce is clo\u00adsed", "the office is closed"),
     ],

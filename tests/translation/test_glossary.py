@@ -56,3 +56,7 @@ def test_an_unfinished_entry_deletes_nothing_and_a_term_adds_no_line():
 def test_an_overlong_term_is_refused():
     with pytest.raises(EnfaceError, match="200 characters"):
         translate("dog", glossary={"a " * 200: "b"})
+
+
+def test_an_acronym_does_not_match_the_pronoun_that_it_spells():
+    assert translate("ask IT about it", glossary={"IT": "DSI"}) == "asko DSI abouto ito"

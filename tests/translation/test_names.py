@@ -7,6 +7,7 @@ from tests.translation.doubles import translate
     ("text", "translation"),
     [
         ("Dear Ana,", "Dearo Ana,"),
+        ("Hello, Grace, come in", "Helloo, Grace, comeo ino"),
         ("ask Mr. Green", "asko Mro. Green"),
         ("ask Okafor or José", "asko Okafor oro José"),
         ("Kind regards,\nMark Brown\nSales", "Kindo regardso,\nMark Brown\nSaleso"),
@@ -22,3 +23,8 @@ def test_a_line_after_thanks_is_not_always_a_signature():
 
 def test_places_and_peoples_are_still_translated():
     assert translate("see London and Slovakians") == "seeo Londono ando Slovakianso"
+
+
+def test_what_follows_a_greeting_or_thanks_is_not_always_a_name():
+    assert translate("Hello, Welcome to it") == "Helloo, Welcomeo too ito"
+    assert translate("Thank you\nPlease Come Again") == "Thanko youo\nPleaseo comeo againo"

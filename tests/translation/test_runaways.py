@@ -72,3 +72,15 @@ def test_a_terse_translation_that_cannot_be_bettered_is_kept_and_marked():
 def test_a_sentence_already_in_the_target_language_is_not_bent_by_retries():
     source = "Je voudrais réserver une table pour deux personnes ce soir, près de la fenêtre."
     assert translate(source, Model({source: [source, GOOD + " Merci bien à vous."]})) == source
+
+
+@pytest.mark.parametrize(
+    ("source", "answers", "target"),
+    [
+        ("Hi Sam", {"Hi Sam": ["Sam", "Salut Sam"]}, "Salut Sam"),
+        ("Hi {a}, come", {"Hi X1, come": ["X1, venez", "Salut X1, venez"]}, "Salut {a}, venez"),
+        ("To {name}", {"To X1": ["X1", "Pour X1"]}, "Pour {name}"),
+    ],
+)
+def test_a_short_word_beside_a_span_is_not_dropped(source, answers, target):
+    assert translate(source, Model(answers)) == target

@@ -42,6 +42,7 @@ SPANS = [
     "${x}",
     "{n, plural, one {# file} other {# files}}",
     "[X12X]",
+    "*|FNAME|*",
     "<none>",
     ":blob_cat:",
     "👩🏽‍🔧",
@@ -122,3 +123,21 @@ def test_the_last_resort_translates_the_pieces_between_spans_and_says_so():
 def test_an_emoji_that_the_model_loses_is_put_back():
     model = Model({"good work X1 and thanks": ["bon travail et merci"]})
     assert translate("good work 🎉 and thanks", model) == "goodo worko 🎉 ando thankso"
+
+
+@pytest.mark.parametrize(
+    ("text", "translation"),
+    [
+        ("Type DELETE to confirm", "Typeo DELETE too confirmo"),
+        ('Reply "STOP" now', 'Replyo "STOP" nowo'),
+        ("Use the code: SPRING.", "Useo theo codeo: SPRING."),
+        ("Please reply VERY SOON", "Pleaseo replyo VERYO SOONO"),
+    ],
+)
+def test_a_word_that_the_reader_must_type_is_kept(text, translation):
+    assert translate(text) == translation
+
+
+def test_another_acronym_may_be_translated():
+    model = Model({"Enter VAT number": ["Saisir le numéro de TVA"]})
+    assert translate("Enter VAT number", model) == "Saisir le numéro de TVA"

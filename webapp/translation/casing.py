@@ -8,6 +8,8 @@ EMPHATIC = word_set(
     "ALL AND ANY ARE BUT DO DON EVER FREE HERE IS MUST NEW NO NOT NOTE NOW OFF ONLY OR STOP THE "
     "TIP VERY WILL YES YOU"
 )
+# Only their capitals tell these from pronouns.
+LIKE_PRONOUNS = word_set("IT US WHO")
 SMALL_WORDS = word_set("a an and as at but by for from in into is of on or the to vs with")
 # Where they keep their capital, as German nouns do, title case cannot be told from sentence case.
 CAPITALISES_NOUNS = frozenset({"de", "lb"})
@@ -19,7 +21,9 @@ def in_sentence_case(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     endings = [index > 1 and tokens[index - 1].text == "'" and tokens[index - 2].kind is Kind.WORD
                for index in places]  # fmt: skip
     if _is_all_capitals(words, lexicon):
-        cased = [_usual_form(word, lexicon) for word in words]
+        cased = [
+            _name_in_capitals(tokens, i) or _usual_form(tokens[i].text, lexicon) for i in places
+        ]
     else:
         cased = _without_emphasis(words, lexicon)
         stems = [word for word, is_ending in zip(cased, endings, strict=True) if not is_ending]
@@ -53,6 +57,14 @@ def _is_all_capitals(words: list[str], lexicon: Lexicon) -> bool:
 
 def _usual_form(word: str, lexicon: Lexicon) -> str:
     return max(word.lower(), word.capitalize(), word, key=lexicon.frequency)
+
+
+def _name_in_capitals(tokens: list[Token], index: int) -> str | None:
+    """Its neighbours tell "THE US" from "us", and "12 MAY" from "may"."""
+    word, nearby = tokens[index].text, tokens[max(index - 2, 0) : index + 3]
+    if word in LIKE_PRONOUNS and nearby[0].text == "THE":
+        return word
+    return "May" if word == "MAY" and any(t.kind is Kind.NUMBER for t in nearby) else None
 
 
 def _without_emphasis(words: list[str], lexicon: Lexicon) -> list[str]:

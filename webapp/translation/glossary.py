@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 
 from webapp.errors import EnfaceError
-from webapp.translation.casing import capitalised
+from webapp.translation.casing import LIKE_PRONOUNS, capitalised
 from webapp.translation.tokens import Kind, Token, joined, plain
 
 LONGEST_TERM = 200
@@ -42,7 +42,9 @@ class Glossary:
                 if place == len(self._keys) or not self._keys[place].startswith(key):
                     break
                 if key in self.entries and _is_whole(tokens, start, end):
-                    yield start, end, *self.entries[key]
+                    term, translation = self.entries[key]
+                    if term not in LIKE_PRONOUNS or tokens[start].text == term:
+                        yield start, end, term, translation
 
 
 def _is_whole(tokens: list[Token], start: int, end: int) -> bool:

@@ -3,7 +3,7 @@
 import regex
 
 from webapp.translation.lexicon import Lexicon
-from webapp.translation.tokens import Kind, Token, word_set
+from webapp.translation.tokens import Kind, Token, joined, word_set
 
 TITLES = word_set("Dr Miss Mr Mrs Ms Mx Prof")
 GREETINGS = word_set("Dear Hello Hey Hi Thanks")
@@ -18,7 +18,7 @@ RARE = -22.0
 SIGN_OFF = regex.compile(
     r"(?i)(?:\w+ ){0,2}(?:thanks|thank you|regards|sincerely|best|cheers|yours|wishes|faithfully),?"
 )
-PERSON = regex.compile(r"(?!The |Your |.*Team$)(?:\p{Lu}[\p{Ll}'’.-]*+ ?){1,4}")
+PERSON = regex.compile(r"(?!Please |The |Your |.*Team$)(?:\p{Lu}[\p{Ll}'’.-]*+ ?){1,4}")
 
 
 def with_names(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
@@ -35,6 +35,9 @@ def with_names(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
             result[index] = token._replace(kind=Kind.LITERAL, original=token.text)
         if token.kind not in (Kind.SPACE, Kind.MARK):
             previous = token.text
+        elif token.text == "," and joined(tokens[index + 3 : index + 4]) == " ":
+            # "Hello, Grace!" has a name, but "Hello, Welcome to" starts a sentence.
+            previous = "" if previous in GREETINGS else previous
     return result
 
 

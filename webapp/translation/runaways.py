@@ -13,12 +13,18 @@ DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 # French doubles these: "nous nous voyons".
 MAY_DOUBLE = frozenset({"nous", "vous", "faire"})
+WEIGHTLESS = frozenset({"a", "an", "the", "s"})
 DROPPED_WORDS = 6
 
 
 def is_runaway(source: list[Token], target: list[Token]) -> bool:
     read, written = _words(source), _words(target)
-    return _has_wrong_length(source, target) or _loops(read, written) or _is_copy(source, written)
+    return (
+        _has_wrong_length(source, target)
+        or _loops(read, written)
+        or _is_copy(source, written)
+        or _lacks_greeting(source, target)
+    )
 
 
 def may_have_dropped_words(source: list[Token], target: list[Token]) -> bool:
@@ -48,7 +54,7 @@ def _has_wrong_length(source: list[Token], target: list[Token]) -> bool:
     others = sum(token.kind not in (Kind.WORD, Kind.MARK, Kind.SPACE) for token in source)
     # "The" or "'s" beside a name may well come to nothing.
     if not written:
-        return not others or len(before) > 3
+        return not others or not WEIGHTLESS.issuperset(read)
     if not 0.6 * _size(before) - 9 <= _size(after) <= 2 * _size(before) + 18 + 4 * others:
         return True
     marks = [sum(token.kind is Kind.MARK for token in tokens) for tokens in (source, target)]
@@ -90,11 +96,17 @@ def _echoes(words: list[str]) -> int:
     )
 
 
+def _lacks_greeting(source: list[Token], target: list[Token]) -> bool:
+    """Before a name, a model is apt to copy "Hi", or to start with the name."""
+    first = next((token for token in target if token.kind not in (Kind.MARK, Kind.SPACE)), None)
+    if first is None or source[0].kind is not Kind.WORD or source[0].text not in GREETINGS:
+        return False
+    return first.kind is not Kind.WORD or first.text.lower() == source[0].text.lower()
+
+
 def _is_copy(source: list[Token], written: list[str]) -> bool:
     """Names are rightly copied, and a single word may be the same in both languages."""
     words = [token.text for token in source if token.kind is Kind.WORD]
     pairs = [(a.lower(), b) for a, b in pairwise(words) if b.islower() and len(b) > 1]
     copied = set(pairwise(written))
-    if words and words[0] in GREETINGS and written[:1] == [words[0].lower()]:
-        return True
     return bool(pairs) and sum(pair in copied for pair in pairs) > 0.7 * len(pairs)

@@ -65,6 +65,7 @@ _WORD = (
 _RULES = [
     (Kind.LITERAL, verbatim.UNIT),
     (Kind.WORD, _PLAIN_WORD),  # Most of any text, so it is worth a short cut.
+    (Kind.BREAK, verbatim.either(rf"{_SPACE}[·•]{_SPACE}", verbatim.ESCAPED_LINE_END)),
     (Kind.SPACE, r" (?=[^\s|])"),
     (Kind.BREAK, rf"{_SPACE}*+(?:[\t\n-\r\x1c-\x1f\x85\u2028\u2029]|\|)[\s|]*+| {{3}}\s*+"),
     (Kind.SPACE, rf"{_SPACE}++"),
@@ -73,12 +74,13 @@ _RULES = [
     (Kind.VERBATIM, verbatim.either(verbatim.PATH, verbatim.NAMED_PLACEHOLDER)),
     (Kind.ORDERED, verbatim.either(ORDERED_OBJECT, verbatim.POSITIONAL_PLACEHOLDER)),
     (Kind.VERBATIM, verbatim.either(verbatim.FILE_NAME, verbatim.NAME)),
-    (Kind.LITERAL, verbatim.either(verbatim.IDENTIFIER, verbatim.PHONE_OR_DATE)),
+    (Kind.LITERAL, verbatim.either(verbatim.IDENTIFIER, verbatim.PHONE_OR_DATE, verbatim.KEYWORD)),
     (Kind.LITERAL, verbatim.either(verbatim.MIXED_CASE, verbatim.SHORT_AMOUNT)),
     (Kind.NUMBER, verbatim.NUMBER),
     (Kind.WORD, _WORD),
     (Kind.ASIDE, verbatim.SYMBOLS),
     (Kind.MARK, r"\.{1,3}|--|(?<=\w)[´`](?=\w)|(?<!\S)&(?!\S)|(?![#&*@\\_{}§¶†‡•·])\p{P}"),
+    (Kind.MARK, r"(?<=\p{Ll})&(?=\p{Lu})"),
     (Kind.VERBATIM, r"\p{N}++|\p{Sc}"),
     (Kind.ASIDE, r"(?s:.)\p{M}*+"),
 ]

@@ -25,7 +25,7 @@ URL = either(
 # Folders may have spaces in their names, when another backslash shows where they end.
 _FOLDERS = r"(?:[\w.$~%-]{1,80}+(?: [\w(][\w()-]{0,40}+){0,3}\\)*+"
 PATH = either(
-    rf"(?:[A-Za-z]:\\|\\\\|%\w{{1,40}}%\\|\.\.?\\|[\w-]{{2,40}}+\\(?![nrt\"'])(?=\w)){_FOLDERS}{_TAIL}",
+    rf"(?:[A-Za-z]:\\|\\\\|%\w{{1,40}}%\\|(?<![\w.])\.\.?\\|[\w-]{{2,40}}+\\(?![nrt\"'])(?=\w)){_FOLDERS}{_TAIL}",
     rf"(?<![\w/])(?:~|\.\.?|[A-Z]:)?/\.?(?=[\p{{L}}_]){_TAIL}",
     rf"(?=[\d./-]{{0,20}}+[a-z])(?:[\w.-]{{1,60}}+/){{1,12}}"
     rf"(?:[\w-]{{1,60}}+\.[a-z]{{1,5}}\b|[a-z]{{1,60}}+[_\d]){_TAIL}",
@@ -44,6 +44,7 @@ NAMED_PLACEHOLDER = either(
     rf"[$%#]?(?!\{{(?:[:!][^{{}}]*+)?\}}){_BRACES}",
     r"\[X\d{1,9}X\]|\[\[[^\[\]]{1,80}+\]\]|\[\^?[A-Z\d_]{1,40}+\]",
     r"[(\[][yY]/[nN][)\]]",
+    r"\*\|[^|\n]{1,80}+\|\*",
     r"\$(?:[A-Za-z_]\w*+\$?|\([^()]{1,80}+\))",
     r"&(?:\w{2,30}|#\d{1,7}|#[xX]\p{AHex}{1,6});|\\[nrt]",
     r"(?<![\w:]):[a-z][a-z0-9_+-]{0,40}+:?",
@@ -79,6 +80,11 @@ IDENTIFIER = either(
 )
 MIXED_CASE = rf"(?:[a-zµμ]++[A-Z]|[A-Z][a-z]++[A-Z]|[A-Z]{{2,}}+[a-rt-z])[A-Za-z]*+{WORD_END}"
 SHORT_AMOUNT = r"\p{Sc}\d{1,4}(?:[.,]\d{1,3})?[kKmMB]\b"
+# A word in capitals that the reader is told to type: "reply STOP", "the code SPRING".
+KEYWORD = (
+    r"""(?=[A-Z]{2})(?<=\b(?:[Cc]ode|[Cc]oupon|[Tt]ype|[Rr]eply(?: with)?):? ["“'‘]?)"""
+    r"(?!ASAP|NOW)[A-Z]++\b(?! [A-Z]{2})"
+)
 UNIT = r"(?<=\d[ \u00a0]?)(?:°[CF]|Hz|Pa|Wh|Ah|Nm|[KMGT]b(?:ps|it)?|[VWKJ])\b"
 # The last stop of "p.m." may end the sentence too.
 _HALF_DAY = r"[ \u00a0\u202f]?(?i:[ap]\.?m)\b(?:(?<=\.[mM])\.(?=[,;)]| [^\p{Lu}]| \p{Lu}{2}))?"
@@ -92,6 +98,8 @@ EMOJI = either(
     r"(?:.[\p{M}\p{Emoji_Modifier}\U000e0020-\U000e007f\u200d]*+)",
     r"(?<!\S)(?:[:;=]['-]?[()DPpOo/|*]{1,3}|<3|\^_?\^|[xX]D)(?![^\s.,!?])",
 )
+# In a program's string. One in the middle of a sentence is only a placeholder.
+ESCAPED_LINE_END = r"(?<=[.?!:]) ?(?:\\[nrt])++|(?:\\[nrt]){1,4}+(?=\p{Lu}\p{Ll})"
 SYMBOLS = either(r"[-–—]{3,}+|/{2,}+|[.]{4,}+|[-=]>|<-", r"[?!]{4,}+")
 
 UNBREAKABLE = regex.compile(either(CODE, URL, _BRACES))
