@@ -137,3 +137,11 @@ def test_a_corpus_is_never_dropped_for_another_of_its_name(tmp_path):
     second.touch()
     with pytest.raises(EnfaceError, match="both named mail"):
         corpus_files([tmp_path])
+
+
+def test_one_stray_tab_does_not_hide_which_column_is_which(tmp_path):
+    corpus = read(
+        tmp_path, TSV + "Wait for the green light\tbefore you open the door.\tAttendez.\n"
+    )
+    assert corpus.pairs == PAIRS
+    assert corpus.skipped == {"has more columns than the other rows": 1}

@@ -29,7 +29,7 @@ def pair_rows(table: Sequence[list[str]], source: str, target: str) -> list[list
             break
     else:
         width = Counter(map(used_width, rows)).most_common(1)[0][0]
-    columns = columns or detected_columns(rows, source, target)
+    columns = columns or detected_columns([row[: max(width, 2)] for row in rows], source, target)
 
     # After the pair may come optional columns, such as a note or manythings.org's credit.
     shifted_past = max(width, *(column + 1 for column in columns))
