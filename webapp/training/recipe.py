@@ -10,6 +10,8 @@ from webapp.models.config import Config
 from webapp.store.manifest import Decoding, LanguageCode, first_problem
 
 RECIPES = Path(__file__).with_name("recipes")
+# Greetings, sign-offs and stock phrases, which the public corpora lack and every mail has.
+OFFICE_PHRASES = RECIPES / "office_phrases.tsv"
 
 
 class VocabularyRecipe(Config):

@@ -13,7 +13,7 @@ from webapp.training.cleaning import clean
 from webapp.training.corpus import Pair, corpus_files, read_corpus
 from webapp.training.loop import Trainer
 from webapp.training.mixture import Mixture
-from webapp.training.recipe import Recipe
+from webapp.training.recipe import OFFICE_PHRASES, Recipe
 from webapp.training.vocabulary import adapt_vocabulary
 
 VOCABULARY_SAMPLE = 200_000
@@ -43,7 +43,7 @@ class Run:
         return trainer
 
     def _corpora(self) -> dict[str, list[Pair]]:
-        files = corpus_files(self.data)
+        files = corpus_files([OFFICE_PHRASES]) | corpus_files(self.data)
         if missing := [name for name in self.recipe.corpora if name not in files]:
             raise EnfaceError(f"the recipe needs corpora that --data lacks: {', '.join(missing)}")
         return {
