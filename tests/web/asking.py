@@ -57,5 +57,7 @@ def signed_on(secrets):
     session = requests.Session()
     # REQUESTS_CA_BUNDLE would win over `verify`.
     session.trust_env = False
+    # A proxy may close a kept connection at any time, and requests would not repeat a POST.
+    session.headers["Connection"] = "close"
     session.auth, session.verify = SIGN_ON, str(secrets / "intranet.pem")
     return session
