@@ -30,7 +30,7 @@ function offerModels() {
   const offered = modelsOf(pairs.value);
   const wanted = recall(`model.${pairs.value}`);
   const chosen = offered.find(({ name }) => name === wanted) ?? offered.find((one) => one.default);
-  models.replaceChildren(...offered.map(({ name }) => new Option(name)));
+  models.replaceChildren(...offered.map(({ name, label }) => new Option(label, name)));
   models.value = chosen.name;
   models.hidden = offered.length < 2;
 

@@ -85,10 +85,11 @@ def listed_model(pair):
         pair=pair,
         description="",
         supports_formality=True,
+        is_classic=False,
     )
     files = dict.fromkeys((SOURCE_FILE, TARGET_FILE), tiny_pieces())
     tokenizer = Tokenizer(TokenizerConfig(end_id=1, start_ids={"auto": 0}), files)
-    return SimpleNamespace(name=pair, manifest=manifest, tokenizer=tokenizer, size=1)
+    return SimpleNamespace(name=pair, manifest=manifest, spelling=tokenizer, size=1)
 
 
 def echo_app(engine=None, **settings):

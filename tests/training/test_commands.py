@@ -5,13 +5,15 @@ import re
 
 import numpy as np
 import pytest
+from safetensors import safe_open
 from safetensors.numpy import load_file
 
 from tests.support.checkpoint import write_t5_checkpoint
 from tests.support.command import ENFACE, enface, enface_process
 from tests.support.server import run_process
 from webapp.store.folder import open_model
-from webapp.training.recipe import RECIPES, read_recipe
+from webapp.training.checkpoints import Progress
+from webapp.training.recipe import RECIPES, Recipe, read_recipe
 
 NOUNS = {"cat": "chat", "dog": "chien", "fox": "renard", "one": "été", "two": "deux"}
 VERBS = {"eats": "mange", "jumps": "saute", "is quick": "va vite", "is brown": "est brun"}
@@ -95,17 +97,42 @@ def test_a_time_budget_stops_at_a_checkpoint(folder):
     assert not (folder / "store" / "brief").exists()
 
 
-def test_a_killed_run_ends_exactly_as_an_unbroken_one(folder, trained):
+def last_progress(run):
+    with safe_open(max(run.glob("step-*")), "numpy") as file:
+        return Progress.model_validate_json(file.metadata()["progress"])
+
+
+def test_a_killed_run_goes_on_through_the_same_examples(folder, trained):
+    """Not to the same weights: threads add in a varying order, and a long run magnifies that."""
     run = folder / "runs" / "broken"
     with run_process([ENFACE, *train("broken")], cwd=folder) as process:
         process.wait_for(lambda: any(run.glob("step-*")))
     assert not (folder / "store" / "broken").exists()
     (run / "draft.safetensors").write_bytes(b"half a checkpoint")
 
+    before = last_progress(run).history
+
     assert enface_process(*train("broken")).returncode == 0
-    whole, resumed = (max((folder / "runs" / name).glob("step-*")) for name in ("toy", "broken"))
-    assert whole.name == resumed.name
-    np.testing.assert_equal(load_file(resumed), load_file(whole))
+    whole, resumed = last_progress(folder / "runs" / "toy"), last_progress(run)
+    assert resumed.history[: len(before)] == before
+    assert (resumed.step, resumed.target_tokens) == (whole.step, whole.target_tokens)
+    assert resumed.drawn == whole.drawn
+    assert resumed.history[-1].loss < resumed.history[0].loss / 5
+
+
+def test_a_resumed_run_takes_the_steps_that_an_unbroken_one_does(folder):
+    few = ("--tokens", 400)
+    enface(*train("paused", *few, "--minutes", 1e-9))
+    enface(*train("paused", *few))
+    enface(*train("unpaused", *few))
+
+    def kernel(name):
+        weights = load_file(max((folder / "runs" / name).glob("step-*")))
+        return weights["decoder.0.feed_forward.contract/kernel"]
+
+    start = open_model(folder / "runs" / "paused" / "start").read().weights
+    moved = np.linalg.norm(kernel("unpaused") - start["decoder.0.feed_forward.contract/kernel"])
+    assert np.linalg.norm(kernel("paused") - kernel("unpaused")) < moved / 100
 
 
 def test_tuning_teaches_a_companys_own_word(folder, trained):
@@ -144,7 +171,9 @@ def test_a_wrong_command_gets_its_cause(folder, arguments, message):
 
 @pytest.mark.parametrize("path", sorted(RECIPES.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_bundled_recipe_credits_every_corpus(path):
-    assert all(corpus.credit for corpus in read_recipe(path.stem).corpora.values())
+    recipe = read_recipe(path.stem)
+    corpora = recipe.corpora.values() if isinstance(recipe, Recipe) else [recipe]
+    assert all(corpus.credit for corpus in corpora)
 
 
 @pytest.mark.reference

@@ -9,6 +9,7 @@ CORPORA = {
     "es": [
         *[Pair("I want to open and to close it.", "Quiero abrir y cerrar, comer y ayudar.")] * 3,
         Pair("You eat a lot.", "Comes mucho."),
+        Pair("He eats a lot.", "Come mucho."),
     ],
 }
 
@@ -30,6 +31,10 @@ CORPORA = {
         ("es", "Close the door.", "Cierre la puerta.", "formal"),
         ("es", "Close the door.", "Cierra la puerta.", "informal"),
         ("es", "Open it.", "Ábralo.", "formal"),
+        ("es", "You eat well.", "Come bien.", "formal"),
+        ("es", "You eat well.", "Comen bien.", "unclear"),
+        ("es", "Did you help?", "¿Ayudaste?", "informal"),
+        ("es", "Close the door.", "Cerrá la puerta.", "unclear"),
         ("es", "Are you ready?", "¿Estáis listos?", "unclear"),
         ("es", "This is his coat.", "Este es su abrigo.", "absent"),
     ],
@@ -43,12 +48,22 @@ def test_labels(language, source, target, register):
     [
         ("You eat with your son.", "Comes con tu hijo.", "Come con su hijo."),
         ("You are kind.", "Eres amable.", "Usted es amable."),
-        ("I saw you.", "Te vi.", None),
-        ("You ate your bread.", "Comiste tu pan.", None),
-        ("Close your door.", "Cierra tu puerta.", None),
+        ("I saw you.", "Te vi.", "Le vi."),
+        ("I'll give it to you.", "Te lo daré.", "Se lo daré."),
+        ("You eat it up.", "Te comes el pan.", "Se come el pan."),
+        ("I can help you.", "Puedo ayudarte.", "Puedo ayudarle."),
+        ("You ate your bread.", "Comiste tu pan.", "Comió su pan."),
+        ("You did it.", "Lo hiciste.", "Lo hizo."),
+        ("Close your door.", "Cierra tu puerta.", "Cierre su puerta."),
+        ("Close it, please.", "Ciérrala, por favor.", "Ciérrela, por favor."),
+        ("Don't open it.", "No lo abras.", "No lo abra."),
+        ("Please tell me.", "Por favor, dime.", "Por favor, dígame."),
+        ("Open it and close it.", "Ábrela y ciérrala.", None),
         ("You fight for your son.", "Peleas por tu hijo.", None),
     ],
 )
 def test_spanish_is_made_formal_only_where_that_is_safe(source, informal, formal):
-    rules = RegisterRules("es", [*CORPORA["es"], Pair("He eats.", "Come.")])
+    rules = RegisterRules(
+        "es", [*CORPORA["es"], Pair("Forms.", "Come, comió, cierre, abra, ayudarle.")]
+    )
     assert rules.made_formal(Pair(source, informal)) == (formal and Pair(source, formal))

@@ -1,8 +1,8 @@
 """`enface train`."""
 
 import math
-import os
 import shlex
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -10,7 +10,28 @@ import click
 from webapp.assembly import open_store
 from webapp.cli.options import EXISTING_PATH, MINUTES, precision_option, seed_option
 from webapp.settings import Settings
-from webapp.training.recipe import read_recipe
+from webapp.store.folder import ModelContents, StoredModel
+from webapp.training.recipe import Recipe, read_recipe
+from webapp.training.recurrent.recipe import RecurrentRecipe
+
+
+@dataclass(frozen=True)
+class Order:
+    """What any kind of training is given."""
+
+    recipe_name: str
+    name: str
+    data: tuple[Path, ...]
+    folder: Path
+    seconds: float
+    seed: int
+    precision: str
+
+    def command(self, *options: str) -> str:
+        """For the card, which may be published and so holds no path of this machine."""
+        start = ["enface", "train", Path(self.recipe_name).name, "--data", "CORPORA"]
+        end = ["--seed", str(self.seed), "--precision", self.precision]
+        return shlex.join([*start, *options, *end])
 
 
 @click.command()
@@ -28,6 +49,7 @@ from webapp.training.recipe import read_recipe
 @click.option("--name", help="The new model's name.  [default: the recipe's, with -trained]")
 @click.option("--from", "start", metavar="MODEL", help="Go on from a model, not the recipe's base.")
 @click.option("--tokens", type=click.IntRange(1), help="Target tokens, in place of the recipe's.")
+@click.option("--epochs", type=click.IntRange(1), help="The same for a recurrent model.")
 @click.option("--minutes", type=MINUTES, help="Save a checkpoint and stop after this long.")
 @click.option(
     "--run",
@@ -45,39 +67,72 @@ def train(
     name: str | None,
     start: str | None,
     tokens: int | None,
+    epochs: int | None,
     minutes: float | None,
     folder: Path | None,
     seed: int,
     precision: str,
 ) -> None:
-    """Train a model from RECIPE (en-fr, en-es or a TOML file) and add it to the store.
+    """Train a model from RECIPE and add it to the store.
 
-    The same command goes on from its last checkpoint.
+    RECIPE is en-fr, en-es, en-fr-char-lstm, en-es-word-rnn or a TOML file. The same command goes on
+    from its last checkpoint.
     """
     recipe = read_recipe(recipe_name)
-    if tokens:
-        schedule = recipe.schedule.model_copy(update={"target_tokens": tokens})
-        recipe = recipe.model_copy(update={"schedule": schedule})
     name = name or f"{Path(recipe_name).stem}-trained"
     store = open_store(Settings.from_environment())
     store.check_new_name(name)
-    model = store.select(recipe.source, recipe.target, start) if start else None
+    folder, seconds = folder or Path("runs", name), 60 * (minutes or math.inf)
+    order = Order(recipe_name, name, (*data, *more_data), folder, seconds, seed, precision)
 
-    # Run side by side, TensorFlow's operations add up in a varying order, and no run would repeat.
-    os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")
+    if isinstance(recipe, Recipe):
+        if epochs:
+            raise click.UsageError("this recipe counts --tokens, not --epochs")
+        model = store.select(recipe.source, recipe.target, start) if start else None
+        contents = train_transformer(order, recipe, dev, model, tokens)
+    elif dev or start or tokens:
+        raise click.UsageError("a recurrent model takes no --dev, --from or --tokens")
+    else:
+        contents = train_recurrent(order, recipe, epochs)
+    if contents:
+        click.echo(f"Wrote {store.add(name, contents).path}")
+    else:
+        click.echo(f"Time is up. Run the same command to go on from the checkpoint in {folder}.")
+
+
+def train_transformer(
+    order: Order,
+    recipe: Recipe,
+    dev: tuple[Path, ...],
+    start: StoredModel | None,
+    tokens: int | None,
+) -> ModelContents | None:
+    if start:
+        start.manifest.require_transformer()
     from webapp.training.card import with_card
     from webapp.training.run import Run
 
-    folder = folder or Path("runs", name)
-    run = Run(recipe, (*data, *more_data), dev, folder, seed, precision, model)
-    trainer = run.train(60 * (minutes or math.inf))
+    tokens = tokens or recipe.schedule.target_tokens
+    schedule = recipe.schedule.model_copy(update={"target_tokens": tokens})
+    recipe = recipe.model_copy(update={"schedule": schedule})
+    run = Run(recipe, order.data, dev, order.folder, order.seed, order.precision, start)
+    trainer = run.train(order.seconds)
     if not trainer.finished:
-        click.echo(f"Time is up. Run the same command to go on from the checkpoint in {folder}.")
-        return
-    # The card may be published, so it holds no path of this machine.
-    command = ["enface", "train", Path(recipe_name).name, "--data", "CORPORA"]
-    command += ["--from", start] if start else []
-    command += ["--tokens", str(recipe.schedule.target_tokens), "--seed", str(seed)]
-    command += ["--precision", precision]
-    contents = with_card(trainer.result(), name, recipe, trainer.progress, shlex.join(command))
-    click.echo(f"Wrote {store.add(name, contents).path}")
+        return None
+    command = order.command(*(["--from", start.name] if start else []), "--tokens", str(tokens))
+    return with_card(trainer.result(), order.name, recipe, trainer.progress, command)
+
+
+def train_recurrent(
+    order: Order, recipe: RecurrentRecipe, epochs: int | None
+) -> ModelContents | None:
+    from webapp.training.recurrent.loop import RecurrentTrainer
+    from webapp.training.recurrent.run import read_dataset, trained_model
+
+    recipe = recipe.model_copy(update={"epochs": epochs or recipe.epochs})
+    data = read_dataset(recipe, order.data, order.seed)
+    trainer = RecurrentTrainer(recipe, data, order.folder, order.seed, order.precision)
+    trainer.train(order.seconds)
+    if not trainer.finished:
+        return None
+    return trained_model(trainer, order.name, order.command("--epochs", str(recipe.epochs)))

@@ -33,6 +33,7 @@ def tune(model_name: str, data: Path, name: str, minutes: float, seed: int, prec
     translator = open_translator(Settings.from_environment())
     with closing(translator.engine) as engine:
         model = engine.store.named(model_name)
+        model.manifest.require_transformer()
         engine.store.check_new_name(name)
         source, target = model.manifest.source, model.manifest.target
         corpus = read_corpus(data, source, target)

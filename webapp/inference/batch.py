@@ -24,7 +24,7 @@ class Batch:
         """`capacity` bounds a step's cache slots and source tokens, over all its rows."""
         self._capacity = capacity
         self._runtime = runtime
-        self._config = config = manifest.architecture
+        self._config = config = manifest.require_transformer()
         self._beams = manifest.decoding.beam_size
         self._banned = np.array(manifest.tokenizer.banned_ids, np.intp)
         self._aligning_heads = aligning_heads(config)

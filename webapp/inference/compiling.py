@@ -25,6 +25,7 @@ CONVERTER_SOURCES = (
     "inference/convert.py",
     "inference/graphs.py",
     "models/layers.py",
+    "models/recurrent.py",
     "models/transformer.py",
 )
 GRAPH_FILES = ("encode.tflite", "step.tflite")

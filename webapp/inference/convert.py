@@ -1,4 +1,4 @@
-"""Convert a model's Keras network to LiteRT int8.
+"""Convert a model's Keras network to LiteRT: a Transformer in int8, a recurrent one in float.
 
 `compiling` runs this as a child process, so that a server never holds TensorFlow.
 """
@@ -6,9 +6,10 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -19,7 +20,7 @@ from webapp.models.layers import Tensor
 from webapp.models.transformer import Transformer
 from webapp.store.folder import StoredModel
 from webapp.store.manifest import ModelError, read_manifest
-from webapp.store.network import build_network
+from webapp.store.network import build_network, build_recurrent_network
 from webapp.store.weights import quantize
 
 
@@ -30,11 +31,15 @@ def convert(network: Transformer, beams: int, folder: Path) -> None:
         if (relative := stack.relative) is not None:
             table = relative.table.numpy()[relative.buckets]
             relative.__dict__["look_up"] = partial(gather_floats, table)
-    for name, function in graphs.traced(network, beams).items():
+    write_graphs(graphs.traced(network, beams), folder, [tf.lite.Optimize.DEFAULT])
+
+
+def write_graphs(functions: Mapping[str, Any], folder: Path, optimizations: list[Any]) -> None:
+    for name, function in functions.items():
         owner = tf.Module()
         owner.captured = list(function.variables)
         converter = tf.lite.TFLiteConverter.from_concrete_functions([function], owner)
-        converter.optimizations = [tf.lite.Optimize.DEFAULT]
+        converter.optimizations = optimizations
         (folder / f"{name}.tflite").write_bytes(converter.convert())
 
 
@@ -59,10 +64,13 @@ def main(model_folder: Path, output_folder: Path) -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
     try:
         model = StoredModel(model_folder, read_manifest(model_folder))
-        network = build_network(model.read())
+        if model.manifest.is_classic:
+            recurrent = build_recurrent_network(model.read())
+            write_graphs(graphs.traced_recurrent(recurrent), output_folder, [])
+        else:
+            convert(build_network(model.read()), model.manifest.decoding.beam_size, output_folder)
     except ModelError as error:
         sys.exit(str(error))
-    convert(network, model.manifest.decoding.beam_size, output_folder)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import math
 import os
 import threading
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -15,8 +16,9 @@ from webapp.inference.cache import SentenceCache
 from webapp.inference.compiling import CompileError, compile_anywhere
 from webapp.inference.cores import usable_cores
 from webapp.inference.interface import SentenceModel
-from webapp.inference.litert_runtime import LiteRTRuntime
+from webapp.inference.litert_runtime import LiteRTRuntime, open_graphs
 from webapp.inference.model import ScheduledModel
+from webapp.inference.recurrent import Function, RecurrentModel
 from webapp.inference.scheduler import BatchLimits, Lanes, Scheduler
 from webapp.store.catalog import ModelStore
 from webapp.store.folder import StoredModel
@@ -42,12 +44,17 @@ class Process:
     scheduler: Scheduler
     cache: SentenceCache
     loaded: dict[str, Lanes] = field(default_factory=dict)
+    recurrent: dict[str, RecurrentModel] = field(default_factory=dict)
     loading: dict[str, threading.Lock] = field(default_factory=dict)
     not_compiled: dict[str, tuple[float, str]] = field(default_factory=dict)
     """When to try again, and why it failed."""
     started: threading.Lock = field(default_factory=threading.Lock)
     ready: bool = False
     problems: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def loaded_names(self) -> set[str]:
+        return {*self.loaded, *self.recurrent}
 
 
 class Engine:
@@ -80,7 +87,7 @@ class Engine:
         if not self.store.models:
             return "no model is installed"
         process = self._process
-        left = (why for name, why in process.problems.items() if name not in process.loaded)
+        left = (why for name, why in process.problems.items() if name not in process.loaded_names)
         return "; ".join(left) or None
 
     @property
@@ -89,6 +96,8 @@ class Engine:
 
     def model(self, name: str) -> SentenceModel:
         stored, process = self.store.named(name), self._process
+        if stored.manifest.is_classic:
+            return self._load_recurrent(stored)
         return ScheduledModel(stored, partial(self._load, stored), process.scheduler, process.cache)
 
     def start(self) -> None:
@@ -99,6 +108,7 @@ class Engine:
     def close(self) -> None:
         self._process.scheduler.close()
         self._process.loaded.clear()
+        self._process.recurrent.clear()
 
     @property
     def _process(self) -> Process:
@@ -117,11 +127,11 @@ class Engine:
         process, problems = self._process, {}
         for stored in self.store.defaults.values():
             try:
-                self._load(stored)
+                (self._load_recurrent if stored.manifest.is_classic else self._load)(stored)
             except Exception as error:
                 logger.exception("The model %s cannot be loaded", stored.name)
                 problems[stored.name] = str(error)
-        process.ready = bool(process.loaded)
+        process.ready = bool(process.loaded_names)
         process.problems = problems
 
     def _load(self, stored: StoredModel) -> Lanes:
@@ -131,6 +141,22 @@ class Engine:
                 open_lanes = self._open_keras if self._runtime == "keras" else self._open_compiled
                 process.loaded[stored.name] = open_lanes(stored)
             return process.loaded[stored.name]
+
+    def _load_recurrent(self, stored: StoredModel) -> RecurrentModel:
+        process = self._process
+        with process.loading.setdefault(stored.name, threading.Lock()):
+            if stored.name not in process.recurrent:
+                process.recurrent[stored.name] = RecurrentModel(stored, self._functions(stored))
+            return process.recurrent[stored.name]
+
+    def _functions(self, stored: StoredModel) -> Mapping[str, Function]:
+        if self._runtime == "litert":
+            return open_graphs(self._compile(stored))
+        from webapp.inference.keras_runtime import limit_threads, recurrent_functions
+        from webapp.store.network import build_recurrent_network
+
+        limit_threads(self._cores())
+        return recurrent_functions(build_recurrent_network(stored.read()))
 
     def _compile(self, stored: StoredModel) -> Path:
         not_compiled = self._process.not_compiled

@@ -1,6 +1,7 @@
 """A network's `encode` and `step` as functions of named tensors, which both runtimes run."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -8,6 +9,7 @@ from keras import ops
 
 from webapp.inference.runtime import INTEGER_INPUTS
 from webapp.models.layers import KeysValues, Tensor, as_float
+from webapp.models.recurrent import CharLstm, RecurrentNetwork
 from webapp.models.transformer import Transformer
 
 Tensors = dict[str, Tensor]
@@ -44,18 +46,19 @@ def join_heads(tensors: Iterable[Tensor]) -> Tensor:
     return as_float(ops.concatenate(list(tensors), axis=1))
 
 
-def traced(network: Transformer, beams: int) -> dict[str, Any]:
-    """Both as TensorFlow graphs, which serve every length and batch size."""
+def trace(function: Callable[..., Tensors], **shapes: Shape) -> Any:
     import tensorflow as tf
 
-    def trace(function: Callable[..., Tensors], **shapes: Shape) -> Any:
-        specs = {
-            name: tf.TensorSpec(shape, "int32" if name in INTEGER_INPUTS else "float32", name)
-            for name, shape in shapes.items()
-        }
-        graph = tf.function(lambda **inputs: function(network, **inputs), autograph=False)
-        return graph.get_concrete_function(**specs)
+    specs = {
+        name: tf.TensorSpec(shape, "int32" if name in INTEGER_INPUTS else "float32", name)
+        for name, shape in shapes.items()
+    }
+    graph = tf.function(lambda **inputs: function(**inputs), autograph=False)
+    return graph.get_concrete_function(**specs)
 
+
+def traced(network: Transformer, beams: int) -> dict[str, Any]:
+    """Both as TensorFlow graphs, which serve every length and batch size."""
     config = network.config
     caches = {
         f"{name}_{index}": (None, config.num_heads, None, config.head_dim)
@@ -63,9 +66,9 @@ def traced(network: Transformer, beams: int) -> dict[str, Any]:
         for index in range(2 * config.decoder_layers)
     }
     return {
-        "encode": trace(encode, source=(1, None), positions=(1, None)),
+        "encode": trace(partial(encode, network), source=(1, None), positions=(1, None)),
         "step": trace(
-            step,
+            partial(step, network),
             tokens=(None, beams),
             positions=(None, 1),
             visible=(None, beams, None),
@@ -73,4 +76,18 @@ def traced(network: Transformer, beams: int) -> dict[str, Any]:
             source_mask=(None, None),
             **caches,
         ),
+    }
+
+
+def recurrent_functions(network: RecurrentNetwork) -> dict[str, Callable[..., Tensors]]:
+    return {"encode": lambda source: {"state": network.encode(source)}, "step": network.step}
+
+
+def traced_recurrent(network: RecurrentNetwork) -> dict[str, Any]:
+    """For one sentence at a time."""
+    functions = recurrent_functions(network)
+    token = {"token": (1,)} if isinstance(network, CharLstm) else {}
+    return {
+        "encode": trace(functions["encode"], source=(1, network.config.source_length)),
+        "step": trace(functions["step"], state=(1, network.state_size), **token),
     }

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webapp.inference import graphs
+from webapp.inference.recurrent import Function
 from webapp.inference.runtime import (
     INTEGER_INPUTS,
     Floats,
@@ -18,6 +19,7 @@ from webapp.inference.runtime import (
     StepOutputs,
     encoder_inputs,
 )
+from webapp.models.recurrent import RecurrentNetwork
 from webapp.models.transformer import Transformer
 
 
@@ -50,9 +52,20 @@ class KerasRuntime:
         return StepOutputs(**self._run("step", self._inputs))
 
     def _run(self, function: str, inputs: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-        tensors = {name: keras.ops.convert_to_tensor(array) for name, array in inputs.items()}
-        outputs = self._functions[function](**tensors)
-        return {name: np.array(keras.ops.convert_to_numpy(it)) for name, it in outputs.items()}
+        return on_arrays(self._functions[function], **inputs)
+
+
+def on_arrays(
+    function: Callable[..., graphs.Tensors], **inputs: NDArray[Any]
+) -> dict[str, NDArray[Any]]:
+    outputs = function(**{name: keras.ops.convert_to_tensor(it) for name, it in inputs.items()})
+    return {name: np.array(keras.ops.convert_to_numpy(it)) for name, it in outputs.items()}
+
+
+def recurrent_functions(network: RecurrentNetwork) -> dict[str, Function]:
+    can_trace = keras.backend.backend() == "tensorflow"
+    functions = (graphs.traced_recurrent if can_trace else graphs.recurrent_functions)(network)
+    return {name: partial(on_arrays, function) for name, function in functions.items()}
 
 
 def limit_threads(count: int) -> None:

@@ -1,4 +1,4 @@
-"""Run a converted network in int8, with no TensorFlow."""
+"""Run a converted network, with no TensorFlow."""
 
 import ctypes
 import mmap
@@ -36,6 +36,7 @@ class Graph:
             self.interpreter.allocate_tensors()
         self.release_pages()
         signature = self.interpreter.get_signature_runner()
+        self._outputs = list(signature.get_output_details())
         details = signature.get_input_details() | signature.get_output_details()
         self._indices = {name: tensor["index"] for name, tensor in details.items()}
         self._views = {name: self.interpreter.tensor(at) for name, at in self._indices.items()}
@@ -43,6 +44,13 @@ class Graph:
     def __getitem__(self, name: str) -> NDArray[Any]:
         view: NDArray[Any] = self._views[name]()
         return view
+
+    def __call__(self, **inputs: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        """Run it on inputs of its present shapes, and give copies of the outputs."""
+        for name, array in inputs.items():
+            self[name][:] = array
+        self.interpreter.invoke()
+        return {name: self[name].copy() for name in self._outputs}
 
     def resize(self, shapes: Shapes) -> None:
         for name, shape in shapes.items():
@@ -82,6 +90,10 @@ class LiteRTRuntime:
     def step(self) -> StepOutputs:
         self._decoder.interpreter.invoke()
         return StepOutputs(*(self._decoder[name] for name in StepOutputs._fields))
+
+
+def open_graphs(folder: Path) -> dict[str, Graph]:
+    return {name: Graph(folder / f"{name}.tflite", threads=1) for name in ("encode", "step")}
 
 
 @contextmanager

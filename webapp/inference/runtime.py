@@ -15,7 +15,7 @@ Floats: TypeAlias = NDArray[np.float32]
 Integers: TypeAlias = NDArray[np.int32]
 Shapes: TypeAlias = Mapping[str, tuple[int, ...]]
 
-INTEGER_INPUTS = ("source", "tokens", "positions", "distances")
+INTEGER_INPUTS = ("source", "token", "tokens", "positions", "distances")
 
 
 class StepOutputs(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 Formality = Literal["formal", "informal", "auto"]
 
@@ -32,6 +32,29 @@ class TransformerConfig(Config):
     norm_epsilon: float = 1e-6
     relative_buckets: PositiveInt = 32
     relative_max_distance: PositiveInt = 128
+
+
+class RecurrentSizes(Config):
+    source_vocabulary_size: PositiveInt
+    target_vocabulary_size: PositiveInt
+    units: PositiveInt
+    source_length: PositiveInt
+    """Every source is padded to this many symbols."""
+    target_length: PositiveInt
+
+
+class CharLstmConfig(RecurrentSizes):
+    family: Literal["char-lstm"] = "char-lstm"
+
+
+class WordRnnConfig(RecurrentSizes):
+    family: Literal["word-rnn"] = "word-rnn"
+    embedding_dim: PositiveInt
+    dropout: float = Field(0.0, ge=0, lt=1)
+    """Of the recurrent layers' inputs, in training."""
+
+
+RecurrentConfig = CharLstmConfig | WordRnnConfig
 
 
 class TokenizerConfig(Config):

@@ -1,6 +1,7 @@
 """Text to token ids and back, with one SentencePiece model for each side."""
 
 from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from sentencepiece import SentencePieceProcessor
 
@@ -10,6 +11,17 @@ SOURCE_FILE = "source.spm"
 TARGET_FILE = "target.spm"
 
 Span = tuple[int, int]
+
+
+class Spelling(Protocol):
+    """What any model's vocabulary tells about words of the source language."""
+
+    def can_read(self, text: str) -> bool: ...
+
+    def frequency(self, word: str) -> float:
+        """Roughly its log-probability in the text that the vocabulary was made from."""
+
+    def is_common(self, word: str) -> bool: ...
 
 
 class Tokenizer:
@@ -47,6 +59,12 @@ class Tokenizer:
 
     def can_read(self, text: str) -> bool:
         return self.source.unk_id() not in self.source.encode(text)
+
+    def frequency(self, word: str) -> float:
+        return float(sum(map(self.source.get_score, self.source.encode(word))))
+
+    def is_common(self, word: str) -> bool:
+        return len(self.source.encode(word)) == 1
 
     def can_write(self, text: str) -> bool:
         return self.target.unk_id() not in self.target.encode(text)

@@ -49,11 +49,14 @@ class ModelStore:
 
     @property
     def defaults(self) -> dict[str, StoredModel]:
-        """Each pair's default: the one chosen, else the one named after it, else the first."""
+        """Each pair's default: the one chosen, else the one named after it, else the first.
 
-        def preference(model: StoredModel) -> tuple[bool, bool, str]:
-            pair = model.manifest.pair
-            return model.name != self._chosen.get(pair), model.name != pair, model.name
+        A classic model comes after every Transformer.
+        """
+
+        def preference(model: StoredModel) -> tuple[bool, bool, bool, str]:
+            pair, name = model.manifest.pair, model.name
+            return model.manifest.is_classic, name != self._chosen.get(pair), name != pair, name
 
         best_last = sorted(self.models.values(), key=preference, reverse=True)
         return dict(sorted({model.manifest.pair: model for model in best_last}.items()))
@@ -106,7 +109,13 @@ class ModelStore:
             (self.user_folder / DEFAULTS_FOLDER / model.manifest.pair).unlink()
 
     def make_default(self, name: str) -> None:
-        pair = self.named(name).manifest.pair
+        manifest = self.named(name).manifest
+        pair = manifest.pair
+        if manifest.is_classic and not self.defaults[pair].manifest.is_classic:
+            raise ModelError(
+                f"{name} knows only short phrases, so it cannot be the default beside "
+                f"{self.defaults[pair].name}: name it in a request instead"
+            )
         choice = self.user_folder / DEFAULTS_FOLDER / pair
         choice.parent.mkdir(parents=True, exist_ok=True)
         choice.write_text(name + "\n", "utf-8")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from webapp.models.tokenizer import SOURCE_FILE, TARGET_FILE, Tokenizer
+from webapp.models.tokenizer import SOURCE_FILE, TARGET_FILE, Spelling, Tokenizer
+from webapp.models.vocabulary import VOCABULARY_FILE, Vocabulary
 from webapp.store.manifest import MANIFEST_FILE, Manifest, ModelError, read_manifest
 from webapp.store.weights import HALVES, SUFFIX, Weights, read_weights, weight_files
 
 CARD_FILE = "README.md"
-REQUIRED_FILES = (SOURCE_FILE, TARGET_FILE, *(half + SUFFIX for half in HALVES))
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,15 @@ class StoredModel:
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.manifest.tokenizer, self._tokenizer_files())
 
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """What a recurrent model has in place of a tokenizer."""
+        return Vocabulary.model_validate_json((self.path / VOCABULARY_FILE).read_bytes())
+
+    @property
+    def spelling(self) -> Spelling:
+        return self.vocabulary if self.manifest.is_classic else self.tokenizer
+
     def read(self) -> ModelContents:
         paths = [self.path / name for name in self.manifest.checksums if name.endswith(SUFFIX)]
         card = self.path / CARD_FILE
@@ -60,7 +69,8 @@ class StoredModel:
 
 def open_model(path: Path) -> StoredModel:
     manifest = read_manifest(path)
-    for name in REQUIRED_FILES:
+    tokenizer_files = [VOCABULARY_FILE] if manifest.is_classic else [SOURCE_FILE, TARGET_FILE]
+    for name in (*tokenizer_files, *(half + SUFFIX for half in HALVES)):
         if name not in manifest.checksums:
             raise ModelError(f"{MANIFEST_FILE} has no checksum for {name}")
     for name, expected in manifest.checksums.items():

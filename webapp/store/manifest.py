@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field, PositiveInt, StringConstraints, ValidationError
 
 from webapp.errors import EnfaceError
-from webapp.models.config import Config, TokenizerConfig, TransformerConfig
+from webapp.models.config import Config, RecurrentConfig, TokenizerConfig, TransformerConfig
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "model.json"
@@ -35,7 +35,7 @@ class Manifest(Config):
     source: LanguageCode
     target: LanguageCode
     description: str = ""
-    architecture: TransformerConfig
+    architecture: TransformerConfig | RecurrentConfig = Field(discriminator="family")
     tokenizer: TokenizerConfig
     decoding: Decoding = Decoding()
     checksums: dict[FileName, str] = Field(default_factory=dict)
@@ -44,6 +44,16 @@ class Manifest(Config):
     @property
     def pair(self) -> str:
         return f"{self.source}-{self.target}"
+
+    @property
+    def is_classic(self) -> bool:
+        """Whether it is one of the small recurrent models, which know only short phrases."""
+        return not isinstance(self.architecture, TransformerConfig)
+
+    def require_transformer(self) -> TransformerConfig:
+        if not isinstance(self.architecture, TransformerConfig):
+            raise ModelError(f"this needs a Transformer, not a {self.architecture.family} model")
+        return self.architecture
 
     @property
     def supports_formality(self) -> bool:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load, load_file, save
 
 Weights: TypeAlias = dict[str, NDArray[np.float32]]
 
@@ -40,7 +40,16 @@ def weight_files(weights: Mapping[str, NDArray[np.float32]]) -> dict[str, bytes]
 
 
 def read_weights(paths: Iterable[Path]) -> Weights:
-    tensors = {name: array for path in paths for name, array in load_file(path).items()}
+    return _as_floats({name: array for path in paths for name, array in load_file(path).items()})
+
+
+def as_stored(weights: Weights) -> Weights:
+    """Rounded as they will be read back."""
+    files = weight_files(weights).values()
+    return _as_floats({name: array for file in files for name, array in load(file).items()})
+
+
+def _as_floats(tensors: Mapping[str, NDArray[Any]]) -> Weights:
     return {
         name: array.astype(np.float32) * tensors.get(name + ROW_SCALES, np.float32(1))
         for name, array in tensors.items()

@@ -7,13 +7,13 @@ from sacrebleu.metrics.chrf import CHRF
 
 from webapp.errors import EnfaceError
 from webapp.inference.direct import DirectSearch
-from webapp.models.transformer import Transformer
 from webapp.store.folder import ModelContents
 from webapp.store.manifest import Decoding
 from webapp.store.network import build_network
 from webapp.training.batches import BatchShape, pack_all
 from webapp.training.corpus import Pair
 from webapp.training.mixture import encode_pair
+from webapp.training.objective import Objective
 
 # Decoding costs several times what the loss does, and is taken from training time.
 DECODED_PAIRS = 64
@@ -22,12 +22,12 @@ DECODED_PAIRS = 64
 class DevScorer:
     def __init__(
         self,
-        network: Transformer,
+        objective: Objective,
         start: ModelContents,
         shape: BatchShape,
         dev: Mapping[str, Sequence[Pair]],
     ) -> None:
-        self.network, self.start, self.shape, self.dev = network, start, shape, dev
+        self.objective, self.start, self.shape, self.dev = objective, start, shape, dev
         if dev:
             # Decoding runs in float32, whatever the precision of training.
             self.twin = build_network(start)
@@ -40,7 +40,7 @@ class DevScorer:
 
     def chrf(self) -> dict[str, float]:
         if self.dev:
-            self.twin.set_weights(self.network.get_weights())
+            self.twin.set_weights(self.objective.network.get_weights())
         return {name: self._chrf(pairs[:DECODED_PAIRS]) for name, pairs in self.dev.items()}
 
     def _loss(self, pairs: Sequence[Pair]) -> float:
@@ -48,10 +48,7 @@ class DevScorer:
         batches = list(pack_all([example for example in encoded if example], self.shape))
         if not batches:
             raise EnfaceError("the dev pairs are all too long, or in letters that the model lacks")
-        losses = []
-        for batch in batches:
-            self.network.reset_metrics()
-            losses.append(self.network.test_on_batch(*batch))
+        losses = [self.objective.measure(batch) for batch in batches]
         return float(np.average(losses, weights=[batch.target_tokens for batch in batches]))
 
     def _chrf(self, pairs: Sequence[Pair]) -> float:

@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 from typing import NoReturn
 
-import keras
 import numpy as np
 from tqdm import tqdm
 
@@ -19,7 +18,9 @@ from webapp.training.checkpoints import Checkpoints, Measurement, Progress
 from webapp.training.corpus import Pair
 from webapp.training.dev import DevScorer
 from webapp.training.mixture import Mixture
+from webapp.training.objective import Objective, share_cores
 from webapp.training.optimizer import RelativeAdam, learning_rate, tensor_scales
+from webapp.training.precision import computing_in
 from webapp.training.recipe import Schedule
 
 
@@ -48,23 +49,17 @@ class Trainer:
     ) -> None:
         self.start, self.mixture, self.schedule, self.seed = start, mixture, schedule, seed
         self.shape = BatchShape.suiting(mixture, schedule)
-        usual_policy = keras.config.dtype_policy()
-        keras.config.set_dtype_policy(precision)
-        try:
+        parts = share_cores(schedule.rows)
+        with computing_in(precision):
             self.network = build_network(start)
-        finally:
-            keras.config.set_dtype_policy(usual_policy)
         self.network.encoder.trainable = False
         self.optimizer = RelativeAdam(tensor_scales(start, schedule))
         self.optimizer.build(self.network.trainable_variables)
-        loss = keras.losses.SparseCategoricalCrossentropy(
-            from_logits=True, reduction="mean_with_sample_weight"
-        )
-        self.network.compile(optimizer=self.optimizer, loss=loss)
+        self.objective = Objective(self.network, self.optimizer, parts)
 
         self.variables = [*self.network.trainable_variables, *self.optimizer.variables]
         self.checkpoints = Checkpoints(folder, schedule.averaged_checkpoints)
-        self.progress = self.checkpoints.restore(self.variables) or Progress()
+        self.progress = self.checkpoints.restore(self.variables, Progress) or Progress()
         mixture.drawn = self.progress.drawn = mixture.drawn | self.progress.drawn
 
     @property
@@ -79,7 +74,7 @@ class Trainer:
         With `finish_in_time`, the rate falls to zero by then, for a run that will not be resumed.
         """
         budget = Budget(time.monotonic(), seconds, finish_in_time)
-        scorer = DevScorer(self.network, self.start, self.shape, dev)
+        scorer = DevScorer(self.objective, self.start, self.shape, dev)
         progress = self.progress
         with tqdm(
             total=self.schedule.target_tokens,
@@ -97,7 +92,7 @@ class Trainer:
                     dev_chrf=scorer.chrf(),
                 )
                 progress.history.append(measured)
-                self.checkpoints.save(self.variables, progress)
+                self.checkpoints.save(self.variables, progress.step, progress)
                 bar.write(str(measured), sys.stderr)
                 if budget.used >= 1:
                     break
@@ -115,8 +110,7 @@ class Trainer:
             if budget.ends_the_run:
                 done = max(done, budget.used)
             self.optimizer.learning_rate = learning_rate(self.schedule, progress.step, done)
-            self.network.reset_metrics()
-            losses.append(float(self.network.train_on_batch(*batch)))
+            losses.append(self.objective.learn(batch))
             progress.step += 1
             progress.target_tokens += batch.target_tokens
             bar.set_postfix(loss=f"{np.mean(losses[-20:]):.3f}", refresh=False)

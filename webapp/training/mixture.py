@@ -9,7 +9,7 @@ from webapp.models.tokenizer import Tokenizer
 from webapp.training.corpus import Pair
 from webapp.training.examples import Varier
 from webapp.training.recipe import MixtureRecipe
-from webapp.training.register import RegisterRules
+from webapp.training.register import Register, RegisterRules
 from webapp.translation.stand_ins import CODES
 
 # How often a pair whose register is known is shown without it, to teach `auto`.
@@ -80,8 +80,7 @@ class Mixture:
         if register == "absent":
             # A register must change nothing in a sentence that addresses no one.
             return pair, random.choice(list(self.tokenizer.config.start_ids))
-        repeats = self.recipe.formal_repeats if register == "formal" else 1
-        if register == "unclear" or random.random() < UNMARKED_SHARE / repeats:
+        if register == "unclear" or random.random() < UNMARKED_SHARE / self._repeats(register):
             return pair, "auto"
         rewrite = register == "informal" and random.random() < MADE_FORMAL_SHARE
         formal = self.rules.made_formal(pair) if rewrite else None
@@ -90,10 +89,15 @@ class Mixture:
     def _with_repeats(self, pairs: list[Pair]) -> list[Pair]:
         letters = set(self.recipe.rare_letters)
         rare = [pair for pair in pairs if not letters.isdisjoint(pair.target)]
-        formal = []
-        if self.rules and self.recipe.formal_repeats > 1:
-            formal = [pair for pair in pairs if self.rules.label(pair) == "formal"]
-        return pairs + formal * (self.recipe.formal_repeats - 1) + rare * (RARE_LETTER_REPEATS - 1)
+        again: list[Pair] = []
+        if self.rules and self.recipe.register_repeats:
+            for pair in pairs:
+                again += [pair] * (self._repeats(self.rules.label(pair)) - 1)
+        return pairs + again + rare * (RARE_LETTER_REPEATS - 1)
+
+    def _repeats(self, register: Register) -> int:
+        repeats = self.recipe.register_repeats
+        return repeats.get(register, 1) if register == "formal" or register == "informal" else 1
 
 
 def encode_pair(tokenizer: Tokenizer, pair: Pair, formality: Formality = "auto") -> Example | None:

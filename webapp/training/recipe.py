@@ -2,12 +2,14 @@
 
 import tomllib
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from webapp.errors import EnfaceError
 from webapp.models.config import Config
 from webapp.store.manifest import Decoding, LanguageCode, first_problem
+from webapp.training.recurrent.recipe import CharLstmRecipe, RecurrentRecipe, WordRnnRecipe
 
 RECIPES = Path(__file__).with_name("recipes")
 # Greetings, sign-offs and stock phrases, which the public corpora lack and every mail has.
@@ -65,8 +67,8 @@ class MixtureRecipe(Config):
     target: LanguageCode
     corpora: dict[str, Corpus]
     variations: Variations = Variations()
-    formal_repeats: PositiveInt = 1
-    """How many times a corpus holds each formal pair, where those are scarce."""
+    register_repeats: dict[Literal["formal", "informal"], PositiveInt] = Field(default_factory=dict)
+    """How many times a corpus holds each pair of a register that the model is slow to learn."""
     rare_letters: str = ""
     """Pairs with one of these letters are repeated too, or the model would confuse them."""
 
@@ -82,7 +84,14 @@ class Recipe(MixtureRecipe):
     decoding: Decoding = Decoding()
 
 
-def read_recipe(name_or_path: str) -> Recipe:
+RECIPE_KINDS: dict[str, type[Recipe | RecurrentRecipe]] = {
+    "transformer": Recipe,
+    "char-lstm": CharLstmRecipe,
+    "word-rnn": WordRnnRecipe,
+}
+
+
+def read_recipe(name_or_path: str) -> Recipe | RecurrentRecipe:
     bundled = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
     path = bundled.get(name_or_path, Path(name_or_path))
     if not path.is_file():
@@ -90,7 +99,11 @@ def read_recipe(name_or_path: str) -> Recipe:
             f"no recipe {name_or_path}: give a TOML file or one of {', '.join(bundled)}"
         )
     try:
-        return Recipe.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        fields = tomllib.loads(path.read_text("utf-8-sig"))
+        kind = RECIPE_KINDS.get(str(fields.pop("family", "transformer")))
+        if kind is None:
+            raise EnfaceError(f"{path} is wrong at family: use one of {', '.join(RECIPE_KINDS)}")
+        return kind.model_validate(fields)
     except ValidationError as error:
         raise EnfaceError(f"{path} is wrong at {first_problem(error)}") from error
     except ValueError as error:

@@ -7,6 +7,8 @@ from itertools import pairwise
 from typing import Literal
 
 from webapp.training.corpus import Pair
+from webapp.training.spanish_verbs import SpanishVerbs
+from webapp.training.usted import WORD, to_usted
 
 Register = Literal["formal", "informal", "unclear", "absent"]
 """`unclear` addresses someone, in a way that the rules cannot place; `absent` addresses no one."""
@@ -17,7 +19,11 @@ OPENING = re.compile(
     r"(\w+)( (?:the|an?|your|my|it|me|this|that)\b)?"
 )
 PLAIN_ORDER = re.compile(r"(Please|Don't|Do not|Let (me|him|her|them)|Have a)\b.*[^?]$")
-WORD = re.compile(r"[^\W\d_]+")
+NOT_VERBS = re.compile(
+    r"the|an?|my|your|his|her|our|their|its?|i|me|you|he|him|she|we|us|they|them|th(is|at|ese|ose)"
+    r"|there|all|some|any|each|every\w*|no\w*|one|two|what|when|how|in|on|at|for|as|if|to|last"
+    r"|let|please|thanks?"
+)
 
 FRENCH_INFORMAL = re.compile(
     r"\b(tu|te|toi|ta|tes|tiens?ne?s?|(?<!\ble )(?<!\bun )ton)\b|(?<!-)\bt'"
@@ -30,48 +36,10 @@ FRENCH_SINGULAR_ORDER = re.compile(
 
 SPANISH_INFORMAL = {"tú", "te", "ti", "tu", "tus", "contigo", "tuyo", "tuya", "tuyos", "tuyas"}
 SPANISH_OTHER_YOU = re.compile(r"\b(vos|sos|os|vosotr[oa]s|vuestr[oa]s?|ustedes|\w+[áé]is)\b")
-SPANISH_VOSEO = re.compile(r"\b(ten|quer|pod|sab|hac|cre|deb|conoc)és\b")
-SPANISH_ORDER = re.compile(
-    r"^\W*(?:(?:por favor|solo|sólo|ahora|luego|siempre),? )*"
-    r"(no |nunca )?(?:(?:me|se|te|nos|l[oae]s?) )*(\w+)"
-)
-SPANISH_CLITICS = (re.compile(r"l[oae]s?$"), re.compile(r"(me|se|nos)(l[oae]s?)?$"))
-SPANISH_ATTACHED_TE = re.compile(r"(\w{2,}(?:[aeiáéí]r|ndo)|\w*[áéíóú]\w+[ae])te(?:l[oa]s?)?")
-SPANISH_THIRD_PERSON = re.compile(
-    r"\b(sus?|le|\w+[aei]rle|(?<!se )(?<!uno )(puede|tiene|desea|quiere|necesita|debe))\b"
-)
-SPANISH_IRREGULAR_ORDERS: dict[str, Register] = {
-    **dict.fromkeys(("haz", "da", "ven", "pon", "ten", "sal", "di", "ve", "manten"), "informal"),
-    **dict.fromkeys(
-        ("haga", "venga", "ponga", "tenga", "salga", "diga", "vaya", "sea", "mantenga", "traiga"),
-        "formal",
-    ),
-}
-# What a verb's stem may be in the infinitive, given its stem in an order: pued- for pod-.
-SPANISH_STEM_CHANGES = (
-    *(("", ""), ("ue", "o"), ("ue", "u"), ("ie", "e"), ("i", "e")),
-    *(("qu", "c"), ("gu", "g"), ("c", "z"), ("zc", "c"), ("j", "g"), ("y", ""), ("ig", "egu")),
-)
-SPANISH_FORMAL_WORDS = {
-    "tú": "usted",
-    "ti": "usted",
-    "contigo": "con usted",
-    "tu": "su",
-    "tus": "sus",
-    "tuyo": "suyo",
-    "tuya": "suya",
-    "tuyos": "suyos",
-    "tuyas": "suyas",
-    "eres": "es",
-    "has": "ha",
-    "vas": "va",
-    "ves": "ve",
-    "sabes": "sabe",
-    "haces": "hace",
-    "dices": "dice",
-}
-SPANISH_BEFORE_PLURAL = re.compile(r"de|con|en|\w*[oau]s|tres")
-UNACCENTED = str.maketrans("áéíóú", "aeiou")
+SPANISH_VOSEO = re.compile(r"\b((ten|quer|pod|sab|hac|cre|deb|conoc)és|(?!pa|par)\w+ís)\b")
+SPANISH_THIRD_PERSON = re.compile(r"\b(sus?|suy[oa]s?|le|\w+[aei]r(le|l[oa]))\b")
+SPANISH_IMPERSONAL = re.compile(r"\b(uno|se) (puede|debe|tiene|necesita)\b")
+CLAUSE_BREAK = re.compile(r"[,.;:!?] | (?:and|or|but|so) ")
 
 
 class RegisterRules:
@@ -95,50 +63,27 @@ class RegisterRules:
             word for word in self.possible_verbs if after_to[word] > 0.12 * english[word]
         } - {"the", "me", "him", "them", "us", "you", "not", "do", "have", "let", "thank"}
         self.words = everywhere
-        self.second_person_verbs = {
-            word
-            for word, count in with_you.items()
-            if word.endswith(("as", "es", "ás", "és", "ste"))
-            and count >= 0.7 * everywhere[word]
-            and self._is_spanish_second_person(word, count / everywhere[word], count)
-        }
+        self.verbs = SpanishVerbs(everywhere, with_you)
 
     def label(self, pair: Pair) -> Register:
         says_you = bool(YOU.search(pair.source))
         orders = self._orders(pair.source)
         rule = self._french if self.language == "fr" else self._spanish
-        found = rule(pair.target.lower(), says_you, orders)
+        found = rule(pair.target.lower(), says_you, orders or self._may_order(pair.source))
         return found or ("unclear" if says_you or orders else "absent")
 
     def made_formal(self, pair: Pair) -> Pair | None:
-        """An informal Spanish pair put in the formal, where that takes only changing endings.
-
-        Corpora have few formal Spanish sentences. `te`, orders and the preterite are left alone,
-        since their formal forms depend on the verb.
-        """
-        words = WORD.findall(pair.target.lower())
-        if self.language != "es" or self._orders(pair.source) or "te" in words:
+        """An informal Spanish pair in the formal. Only an order that opens it can be found."""
+        later_clauses = CLAUSE_BREAK.split(pair.source.removeprefix("Please, "))[1:]
+        if self.language != "es" or any(map(self._may_order, later_clauses)):
             return None
-        formal = dict(SPANISH_FORMAL_WORDS)
-        if words[:1] == ["eres"] and "tú" not in words:
-            formal["eres"] = "usted es"
-        for before, word in pairwise(["", *words]):
-            if word.endswith("ste") or self._has_attached_te(word):
+        order = None
+        if self._orders(pair.source) or self._may_order(pair.source):
+            order = self.verbs.order(pair.target.lower())
+            if not order:
                 return None
-            if word in formal or not word.endswith(("as", "es", "ás", "és")):
-                continue
-            is_plural = SPANISH_BEFORE_PLURAL.fullmatch(before) and before not in formal
-            if word in self.second_person_verbs and not is_plural and self.words[word[:-1]]:
-                formal[word] = word[:-1]
-            elif not is_plural and word not in {"es", "las", "más", "antes", "gracias", "después"}:
-                return None
-
-        def rewrite(match: re.Match[str]) -> str:
-            word = formal.get(match[0].lower(), match[0])
-            return word[0].upper() + word[1:] if match[0][0].isupper() else word
-
-        target = WORD.sub(rewrite, pair.target)
-        return Pair(pair.source, target) if target != pair.target else None
+        target = to_usted(pair.target, self.verbs, order)
+        return Pair(pair.source, target) if target else None
 
     def _orders(self, source: str) -> bool:
         opening = OPENING.match(source.lower())
@@ -146,6 +91,14 @@ class RegisterRules:
             return False
         has_object = opening[2] and opening[1] in self.possible_verbs and "?" not in source
         return bool(has_object or opening[1] in self.english_verbs or PLAIN_ORDER.match(source))
+
+    def _may_order(self, source: str) -> bool:
+        """It opens with a word that can be a verb, such as "Water" or "Call"."""
+        opening = OPENING.match(source.lower())
+        is_verb = (
+            opening and opening[1] in self.possible_verbs and not NOT_VERBS.fullmatch(opening[1])
+        )
+        return bool(is_verb) and "?" not in source
 
     def _french(self, target: str, says_you: bool, orders: bool) -> Register | None:
         informal = FRENCH_INFORMAL.search(target)
@@ -168,59 +121,23 @@ class RegisterRules:
         )
 
     def _spanish(self, target: str, says_you: bool, orders: bool) -> Register | None:
-        words = set(WORD.findall(target))
         if SPANISH_OTHER_YOU.search(target) or SPANISH_VOSEO.search(target):
             return "unclear"
+        verbs, words = self.verbs, WORD.findall(target)
+        neighbours = pairwise(["", *words])
         informal = bool(
-            words & SPANISH_INFORMAL
-            or (says_you and words & self.second_person_verbs)
-            or ((says_you or orders) and any(map(self._has_attached_te, words)))
+            SPANISH_INFORMAL.intersection(words)
+            or (says_you and any(verbs.is_second_person(it, before) for before, it in neighbours))
+            or ((says_you or orders) and any(map(verbs.with_attached_te, words)))
         )
-        formal = bool(words & {"usted", "ud"})
-        order = self._spanish_order(target) if orders else None
-        informal, formal = informal or order == "informal", formal or order == "formal"
+        formal = "usted" in words or "ud" in words
+        if orders and (order := verbs.order(target)):
+            informal |= order.register == "informal"
+            formal |= order.register == "formal"
         if informal or formal:
             return "unclear" if informal and formal else "formal" if formal else "informal"
         # Spanish drops "usted", so a "you" with only third-person signs is the formal one.
-        third_person = SPANISH_THIRD_PERSON.search(target)
-        maybe_plural = any(re.fullmatch(r"\w+[ae]n|les", word) for word in words - {"bien", "tan"})
-        if says_you and third_person and not (maybe_plural and len(words) < 10):
-            return "formal"
-        return None
-
-    def _has_attached_te(self, word: str) -> bool:
-        match = SPANISH_ATTACHED_TE.fullmatch(word)
-        return bool(match and self.words[match[1].translate(UNACCENTED)])
-
-    def _spanish_order(self, target: str) -> Register | None:
-        match = SPANISH_ORDER.match(target)
-        if not match:
-            return None
-        negated, word = match[1], match[2].translate(UNACCENTED)
-        if match[2] in {"dé", "deme", "déme", "dele", "denos"}:
-            return "formal"
-        if negated and word.endswith(("as", "es")):
-            return "informal"
-        for form in (word, *(clitics.sub("", word) for clitics in SPANISH_CLITICS)):
-            found = SPANISH_IRREGULAR_ORDERS.get(form)
-            if not found and form.endswith(("a", "e")) and (vowel := self._theme_vowel(form[:-1])):
-                found = "informal" if form[-1] == vowel else "formal"
-            if found:
-                return None if negated and found == "informal" else found
-        return None
-
-    def _theme_vowel(self, stem: str) -> str | None:
-        """`a` for the stem of an -ar verb, `e` for that of an -er or -ir verb."""
-        stems = {
-            new.join(stem.rsplit(old, 1)) if old else stem for old, new in SPANISH_STEM_CHANGES
-        }
-        count, vowel = max(
-            (self.words[candidate + ending], vowel)
-            for candidate in stems
-            for ending, vowel in (("ar", "a"), ("er", "e"), ("ir", "e"))
-        )
-        return vowel if count >= 2 and len(stem) > 1 else None
-
-    def _is_spanish_second_person(self, word: str, share_with_you: float, count: int) -> bool:
-        stem = re.sub(r"([aei]r[áí]as?|[aei]rás|[ai]ste|abas|ías|ieras|aras|[aeáé]s)$", "", word)
-        return (count >= 8 and share_with_you > 0.85) or bool(self._theme_vowel(stem))
+        third_person = SPANISH_THIRD_PERSON.search(target) or any(map(verbs.is_third_person, words))
+        maybe_plural = "les" in words or any(map(verbs.is_third_person_plural, words))
+        is_other = SPANISH_IMPERSONAL.search(target) or (maybe_plural and len(words) < 10)
+        return "formal" if says_you and third_person and not is_other else None

@@ -50,7 +50,7 @@ def adapt_vocabulary(
     ]
     weights = dict(base.weights)
     # A new piece is predicted like its first part, and is followed by what follows its last.
-    tied = base.manifest.architecture.tied_output
+    tied = base.manifest.require_transformer().tied_output
     for name, end in (("decoder.embedding/table", 0 if tied else -1), ("decoder/output_kernel", 0)):
         if (table := weights.get(name)) is not None:
             weights[name] = np.stack(
@@ -64,7 +64,7 @@ def adapt_vocabulary(
     conventions = {"start_ids": start_ids, "banned_ids": banned_ids}
     manifest = base.manifest.model_copy(
         update={
-            "architecture": base.manifest.architecture.model_copy(update=sizes),
+            "architecture": base.manifest.require_transformer().model_copy(update=sizes),
             "tokenizer": tokens.model_copy(update=conventions),
         }
     )

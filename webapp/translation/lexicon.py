@@ -8,7 +8,7 @@ from itertools import groupby
 import regex
 
 from webapp.inference.interface import SentenceModel
-from webapp.models.tokenizer import Tokenizer
+from webapp.models.tokenizer import Spelling
 from webapp.translation.tokens import PROTECTED, Kind, Token
 
 REMEMBERED_WORDS = 10_000
@@ -23,12 +23,13 @@ def without_accents(text: str) -> str:
 class Lexicon:
     """Made for one request, so that no user's words outlive it here."""
 
-    def __init__(self, model: SentenceModel, tokenizer: Tokenizer, language: str) -> None:
+    def __init__(self, model: SentenceModel, spelling: Spelling, language: str) -> None:
         self.language = language
         self._model = model
-        self._tokenizer = tokenizer
+        self._spelling = spelling
         self.can_copy = lru_cache(REMEMBERED_WORDS)(self._can_copy)
-        self.frequency = lru_cache(REMEMBERED_WORDS)(self._frequency)
+        self.frequency = lru_cache(REMEMBERED_WORDS)(spelling.frequency)
+        self.is_common = spelling.is_common
 
     def _can_copy(self, text: str) -> bool:
         # SentencePiece would silently read "m²" as "m2", and drop control characters.
@@ -39,14 +40,6 @@ class Lexicon:
             and "\ufffd" not in text
             and self._model.can_copy(text)
         )
-
-    def _frequency(self, word: str) -> float:
-        """Roughly its log-probability in the text that the vocabulary was made from."""
-        pieces = self._tokenizer.source
-        return float(sum(map(pieces.get_score, pieces.encode(word))))
-
-    def is_common(self, word: str) -> bool:
-        return len(self._tokenizer.source.encode(word)) == 1
 
     def lower_case_lead(self, word: str) -> float:
         """How much likelier it is in lower case than with a capital. Names are below zero."""
@@ -81,7 +74,7 @@ class Lexicon:
         if self.language == "en":
             return len(text) <= LONGEST_WORD and not FOREIGN.search(text) and self.can_copy(text)
         # Other languages have ordinary words in letters that the target language lacks.
-        return self._tokenizer.can_read(text) and self._tokenizer.can_read(text.lower())
+        return self._spelling.can_read(text) and self._spelling.can_read(text.lower())
 
 
 def _merged(tokens: list[Token]) -> Iterator[Token]:

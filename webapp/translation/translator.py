@@ -24,7 +24,7 @@ from webapp.translation.repair import Outcome, SentenceTranslator
 from webapp.translation.results import Chunk, Options, Sentence, Translation
 from webapp.translation.rounds import Rounds, Task
 from webapp.translation.sentences import split_sentences, trimmed
-from webapp.translation.tokens import has_words, tokenize
+from webapp.translation.tokens import PROTECTED, Token, has_words, tokenize
 
 if TYPE_CHECKING:
     from webapp.inference.engine import Engine
@@ -60,10 +60,10 @@ class Translator:
 
         def chunks() -> Generator[Chunk, None, None]:
             model = self.engine.model(stored.name)
-            lexicon = Lexicon(model, stored.tokenizer, options.source)
+            lexicon = Lexicon(model, stored.spelling, options.source)
             unsure_below = stored.manifest.decoding.unsure_below
             translator = SentenceTranslator(model, lexicon, options.target, unsure_below)
-            job = Job(translator, lexicon, glossaries)
+            job = Job(translator, lexicon, glossaries, stored.manifest.is_classic)
             tasks = job.tasks(texts, markup, options.alternatives)
             with closing(Rounds(model, formality).run(tasks)) as results:
                 yield from _chunks(texts, results, is_html)
@@ -75,8 +75,13 @@ class Job:
     """Turns a request's texts into tasks, no further ahead than they are asked for."""
 
     def __init__(
-        self, translator: SentenceTranslator, lexicon: Lexicon, glossaries: list[Glossary]
+        self,
+        translator: SentenceTranslator,
+        lexicon: Lexicon,
+        glossaries: list[Glossary],
+        knows_only_phrases: bool,
     ) -> None:
+        self._knows_only_phrases = knows_only_phrases
         self._translator = translator
         self._lexicon = lexicon
         self._glossaries = glossaries
@@ -90,22 +95,39 @@ class Job:
                 text_passages(text, self._lexicon) if plain else html_passages(text, parts or [])
             )
             for passage in passages:
-                for sentence in self._sentences(passage):
-                    yield self._task(index, sentence, alternatives)
+                for sentence, is_strange in self._sentences(passage):
+                    yield self._task(index, sentence, alternatives, is_strange)
 
-    def _sentences(self, passage: Passage) -> Iterator[SourceSentence]:
+    def _sentences(self, passage: Passage) -> Iterator[tuple[SourceSentence, bool]]:
+        """Each with whether it is unlike anything that the model was trained on."""
         for sentence in split_sentences(tokenize(passage.text), self._lexicon.language):
             tokens = in_sentence_case(trimmed(sentence), self._lexicon)
-            tokens = with_names(with_terms(tokens, self._glossaries), self._lexicon)
-            tokens = self._lexicon.protect_foreign(tokens)
-            if has_words(tokens):
+            if not has_words(tokens := with_terms(tokens, self._glossaries)):
+                continue
+            tokens = self._lexicon.protect_foreign(with_names(tokens, self._lexicon))
+            is_strange = self._knows_only_phrases and not self._is_known_phrase(tokens)
+            if has_words(tokens) or is_strange:
                 for clause in map(trimmed, cut_to_fit(trimmed(tokens), self._translator.fits)):
-                    if has_words(clause):
-                        yield SourceSentence(passage, clause)
+                    if has_words(clause) or (is_strange and _has_spans(clause)):
+                        yield SourceSentence(passage, clause), is_strange
 
-    def _task(self, index: int, sentence: SourceSentence, alternatives: int) -> Task[Translated]:
+    def _is_known_phrase(self, tokens: list[Token]) -> bool:
+        return not _has_spans(tokens) and self._translator.fits(trimmed(tokens))
+
+    def _task(
+        self, index: int, sentence: SourceSentence, alternatives: int, is_strange: bool
+    ) -> Task[Translated]:
         wanted = 0 if sentence.passage.is_attribute else alternatives
-        return index, sentence, (yield from self._translator.translate(sentence.tokens, wanted))
+        outcome = yield from self._translator.translate(sentence.tokens, wanted)
+        if not has_words(sentence.tokens):
+            outcome.status, outcome.confidence = "untranslated", 0.0
+        elif is_strange and outcome.status == "ok":
+            outcome.status = "unsure"
+        return index, sentence, outcome
+
+
+def _has_spans(tokens: list[Token]) -> bool:
+    return any(token.kind in PROTECTED for token in tokens)
 
 
 def _formality(model: StoredModel, asked: Formality | None) -> Formality:

@@ -75,6 +75,7 @@ def list_models() -> list[ModelEntry]:
             "target": model.manifest.target,
             "default": name in defaults,
             "formality": model.manifest.supports_formality,
+            "classic": model.manifest.is_classic,
             "size": model.size,
             "description": model.manifest.description,
         }

@@ -26,6 +26,7 @@ class Offer:
     """A model, as the page lists it."""
 
     name: str
+    label: str
     pair: str
     source: str
     target: str
@@ -90,6 +91,9 @@ def list_offers(words: Words) -> list[Offer]:
     offers = [
         Offer(
             name=model.name,
+            label=words.say("classic_model", model=model.name)
+            if model.manifest.is_classic
+            else model.name,
             pair=model.manifest.pair,
             source=model.manifest.source,
             target=model.manifest.target,

@@ -219,6 +219,8 @@ class ModelEntry(TypedDict):
     """Whether it is used when a request for its pair names no model."""
     formality: bool
     """Whether it can choose between formal and informal."""
+    classic: bool
+    """Whether it is a small recurrent model, which knows only short phrases."""
     size: int
     """In bytes."""
     description: str

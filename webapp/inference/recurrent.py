@@ -1,0 +1,67 @@
+"""Serve a recurrent model. A phrase takes milliseconds, so it runs on the request's own thread."""
+
+import threading
+from collections.abc import Callable, Generator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webapp.inference.interface import Hypothesis, SearchOptions
+from webapp.inference.runtime import Floats
+from webapp.models.config import RecurrentConfig
+from webapp.store.folder import StoredModel
+
+Function = Callable[..., Mapping[str, NDArray[Any]]]
+
+
+class RecurrentModel:
+    """`functions` are the network's compiled `encode` and `step`. Decoding is greedy."""
+
+    def __init__(self, stored: StoredModel, functions: Mapping[str, Function]) -> None:
+        assert isinstance(stored.manifest.architecture, RecurrentConfig)
+        self._config = stored.manifest.architecture
+        self._manifest, self._vocabulary = stored.manifest, stored.vocabulary
+        self._encode, self._step = functions["encode"], functions["step"]
+        self._running = threading.Lock()
+
+    def can_copy(self, text: str) -> bool:
+        return self._vocabulary.can_read(text)
+
+    def fits(self, sentence: str) -> bool:
+        return len(self._vocabulary.split(sentence)) <= self._manifest.decoding.max_source_tokens
+
+    def translate(
+        self, sentences: Sequence[str], options: SearchOptions
+    ) -> Generator[list[Hypothesis], None, None]:
+        """No hypothesis at all for a sentence of which the network would miss a part."""
+        vocabulary = self._vocabulary
+        for sentence in sentences:
+            is_readable = vocabulary.can_read(sentence) and vocabulary.has_symbols(sentence)
+            yield [self._translate(sentence)] if is_readable and self.fits(sentence) else []
+
+    def _translate(self, sentence: str) -> Hypothesis:
+        source = self._vocabulary.encode_source([sentence], self._config.source_length)
+        write = self._spell if self._vocabulary.unit == "character" else self._write_words
+        with self._running:
+            return write(self._encode(source=source)["state"])
+
+    def _spell(self, state: Floats) -> Hypothesis:
+        special = self._manifest.tokenizer
+        tokens, chances = [special.start_ids["auto"]], []
+        while tokens[-1] != special.end_id and len(tokens) < self._config.target_length:
+            found = self._step(state=state, token=np.array(tokens[-1:], np.int32))
+            state, [probabilities] = found["new_state"], found["probabilities"]
+            tokens.append(int(probabilities.argmax()))
+            chances.append(probabilities.max())
+        text = self._vocabulary.decode(tokens)
+        return Hypothesis(text, float(np.log(chances).mean()), tokens[-1] == special.end_id)
+
+    def _write_words(self, state: Floats) -> Hypothesis:
+        [probabilities] = self._step(state=state)["probabilities"]
+        tokens = probabilities.argmax(axis=1)
+        chances = probabilities.max(axis=1)[: np.count_nonzero(tokens) + 1]
+        # Each place is filled without knowing the others, so two neighbours may take one word.
+        text = self._vocabulary.decode(token for token, _ in groupby(tokens[tokens > 0].tolist()))
+        return Hypothesis(text, float(np.log(chances).mean()))
