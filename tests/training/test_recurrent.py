@@ -4,6 +4,7 @@ import itertools
 import re
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from tests.support.command import enface
@@ -11,7 +12,7 @@ from webapp.inference.engine import Engine
 from webapp.store.catalog import ModelStore
 from webapp.training.corpus import Pair
 from webapp.training.recipe import read_recipe
-from webapp.training.recurrent.datasets import prepare
+from webapp.training.recurrent.datasets import Examples, prepare
 from webapp.translation.results import Options
 from webapp.translation.translator import Translator
 
@@ -64,6 +65,14 @@ def test_it_learns_a_small_corpus_and_serves_it_from_the_store(translator, name)
     results = translator.translate(list(PAIRS), Options("en", "fr", model=name))
     assert [result.text for result in results] == list(PAIRS.values())
     assert {result.sentences[0].status for result in results} == {"ok"}
+
+
+def test_an_epochs_figures_are_for_all_its_batches():
+    from webapp.training.recurrent.loop import batches, means
+
+    labels = np.arange(5)[:, None]
+    examples = Examples({}, labels, np.ones(5))
+    assert means(lambda _, labels: [labels.mean(), 1], batches(examples, 2)) == (2, 1)
 
 
 def test_the_cards_give_the_scores(folder):

@@ -8,7 +8,7 @@ from webapp.errors import EnfaceError
 from webapp.inference.interface import BusyError, Hypothesis
 from webapp.store.manifest import Decoding
 from webapp.translation.results import Options
-from webapp.translation.rounds import FIRST_WINDOW, WINDOW
+from webapp.translation.rounds import WINDOW
 
 FRENCH = Options("en", "fr")
 BOXES = [f"Box {number} is empty." for number in range(600)]
@@ -18,8 +18,8 @@ def store_with(**manifest):
     tokenizer = bundled_store().named("en-fr").tokenizer
     stored = SimpleNamespace(
         name="pulled",
-        tokenizer=tokenizer,
-        manifest=SimpleNamespace(decoding=Decoding(), **manifest),
+        spelling=tokenizer,
+        manifest=SimpleNamespace(decoding=Decoding(), is_classic=False, **manifest),
     )
     return SimpleNamespace(select=lambda *_: stored)
 
@@ -116,7 +116,7 @@ def test_a_stream_gives_every_item_in_order_with_rising_progress():
 def test_many_items_share_a_few_calls_at_the_usual_beam():
     model = Model()
     translator_for(model).translate(BOXES, FRENCH)
-    assert [len(sentences) for sentences, _ in model.calls[:2]] == [FIRST_WINDOW, WINDOW]
+    assert [len(sentences) for sentences, _ in model.calls[:2]] == [WINDOW, WINDOW]
     assert {options.beam_size for _, options in model.calls} == {None}
 
 

@@ -42,7 +42,6 @@ class Objective(keras.Model):
         return self._run(self.test_on_batch, batch)
 
     def _run(self, step: Callable[..., float], batch: Batch) -> float:
-        self.reset_metrics()
         inputs = batch.inputs | {"labels": batch.labels, "weights": batch.label_weights}
         return float(step(inputs, batch.label_weights[:, 0]))
 

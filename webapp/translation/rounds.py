@@ -12,12 +12,10 @@ from typing import Generic, NamedTuple, TypeVar
 from webapp.inference.interface import Hypothesis, SearchOptions, SentenceModel
 from webapp.models.config import Formality
 
-FIRST_WINDOW = 32
 WINDOW = 256
-"""The most sentences in one call of the model."""
-LONGEST_WAIT = 32
-"""A rare retry is made at once. When they are common, one waits for up to this many more
-sentences, so that their retries share a batch."""
+"""The most sentences in one call of the model. Cores fall idle between calls."""
+RETRY_WAIT = 32
+"""A retry waits for this many more sentences, so that their retries share its batches."""
 
 
 class Request(NamedTuple):
@@ -67,29 +65,25 @@ class Rounds:
 
     def run(self, tasks: Iterator[Task[T]]) -> Generator[T, None, None]:
         """Results in order, as they finish. A task first asks for its model's own beam."""
-        size = FIRST_WINDOW
-        while window := [Running(task) for task in islice(tasks, size)]:
+        while window := [Running(task) for task in islice(tasks, WINDOW)]:
             sentences = [request.sentence for task in window for request in task.requests]
             with closing(self._translate(sentences, None)) as answers:
                 yield from self._run_window(window, answers)
-            size = WINDOW
 
     def _run_window(
         self, window: list[Running[T]], answers: Iterator[list[Hypothesis]]
     ) -> Iterator[T]:
         held: list[Running[T]] = []
-        wait = 0
         for task in window:
             if task.requests:
                 task.answer(list(islice(answers, len(task.requests))))
             held.append(task)
             if not held[0].requests:
-                wait = max(0, wait - 1)
                 yield held.pop().result
-            elif len(held) > wait:
+            elif len(held) > RETRY_WAIT:
                 # The model goes on with the rest of the window meanwhile.
                 yield from self._finish(held)
-                held, wait = [], min(2 * wait + 4, LONGEST_WAIT)
+                held = []
         yield from self._finish(held)
 
     def _finish(self, tasks: list[Running[T]]) -> Iterator[T]:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import keras
@@ -73,10 +73,8 @@ class RecurrentTrainer:
         training, validation = map(self.data.examples, (self.data.training, self.data.validation))
         while not self.finished:
             started = time.process_time()
-            loss, accuracy = self._train_epoch(training)
-            self.network.reset_metrics()
-            for batch in batches(validation, self.recipe.batch_size):
-                validated = self.network.test_on_batch(batch.inputs, batch.labels)
+            loss, accuracy = means(self.network.train_on_batch, self._epoch_batches(training))
+            validated = means(self.network.test_on_batch, batches(validation, 256))
             epochs.append(
                 Epoch(
                     loss=loss,
@@ -91,17 +89,23 @@ class RecurrentTrainer:
             if time.monotonic() >= deadline:
                 break
 
-    def _train_epoch(self, training: Examples) -> tuple[float, float]:
+    def _epoch_batches(self, training: Examples) -> Iterator[Examples]:
+        """Sets the learning rate for each."""
         recipe, epoch = self.recipe, len(self.history.epochs)
         order = np.random.default_rng([self.seed, epoch]).permutation(len(training))
-        self.network.reset_metrics()
         for start in trange(0, len(order), recipe.batch_size, leave=False, disable=None):
             left = 1 - (epoch + start / len(order)) / recipe.epochs
             decay = left / recipe.decay_share if left < recipe.decay_share else 1
             self.optimizer.learning_rate = recipe.learning_rate * decay
-            batch = training.rows(order[start : start + recipe.batch_size])
-            loss, accuracy = self.network.train_on_batch(batch.inputs, batch.labels)
-        return loss, accuracy
+            yield training.rows(order[start : start + recipe.batch_size])
+
+
+def means(step: Callable[..., list[float]], given: Iterable[Examples]) -> tuple[float, float]:
+    """The loss and the accuracy over all the batches."""
+    results = [(step(batch.inputs, batch.labels), len(batch)) for batch in given]
+    measures, sizes = zip(*results, strict=True)
+    loss, accuracy = np.average(measures, axis=0, weights=sizes)
+    return float(loss), float(accuracy)
 
 
 def batches(examples: Examples, size: int) -> Iterator[Examples]:
