@@ -12,6 +12,7 @@ from webapp.inference.compiling import CompileError
 from webapp.inference.engine import Engine
 from webapp.inference.interface import BusyError, SearchOptions
 from webapp.inference.model import WINDOW
+from webapp.inference.scheduler import Scheduler
 
 USUAL = SearchOptions()
 
@@ -113,6 +114,21 @@ def test_a_new_request_does_not_wait_for_a_backlog(open_engine, control, pool, c
     assert (request.result(), job.result()) == (new, numbered(200))
     tokenizer = engine.store.named("en-fr").tokenizer
     assert any(tokenizer.encode_source(text) in control.encoded[:within] for text in new)
+
+
+@pytest.mark.parametrize(("first", "is_short"), [(1, True), (40, False)])
+def test_a_retry_keeps_its_requests_priority(open_engine, monkeypatch, first, is_short):
+    submit, priorities = Scheduler.submit, []
+
+    def watched(self, job, tasks, *, short, refusable):
+        priorities.append(short)
+        submit(self, job, tasks, short=short, refusable=refusable)
+
+    monkeypatch.setattr(Scheduler, "submit", watched)
+    model = open_engine().model("en-fr")
+    list(model.translate(numbered(first), USUAL))
+    list(model.translate(["one"], SearchOptions(under_way=True)))
+    assert priorities == [is_short, is_short]
 
 
 def test_short_requests_do_not_starve_a_long_job(open_engine, pool):

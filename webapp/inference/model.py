@@ -15,6 +15,8 @@ WINDOW = 48
 
 
 class ScheduledModel:
+    """Made for one request."""
+
     def __init__(
         self,
         stored: StoredModel,
@@ -26,6 +28,7 @@ class ScheduledModel:
         self._load = load
         self._scheduler = scheduler
         self._cache = cache
+        self._began_long = False
 
     def can_copy(self, text: str) -> bool:
         tokenizer = self._stored.tokenizer
@@ -41,6 +44,10 @@ class ScheduledModel:
     ) -> Generator[list[Hypothesis], None, None]:
         job = object()
         short = sum(map(len, sentences)) <= SHORT_CHARACTERS
+        if not options.under_way:
+            self._began_long = not short
+        # A long job's retries join its batches, where they cost far less than in one of their own.
+        short &= not self._began_long
         ahead: dict[str, Task | list[Hypothesis]] = {}
         last_use = {sentence: index for index, sentence in enumerate(sentences)}
         queued = 0
