@@ -43,7 +43,7 @@ def test_pull_default_and_remove(checkpoint):
     assert defaults() == {"en-fr", "en-es"}
 
     enface("models", "remove", "small")
-    assert set(listed()) == {"en-fr", "en-es"}
+    assert set(listed()) == {"en-fr", "en-es", "en-fr-char-lstm", "en-es-word-rnn"}
 
 
 def with_settings(**changes):

@@ -54,3 +54,12 @@ def test_the_form_translates_without_javascript(visit, server):
     expect(user.source).to_have_value("\nMy brother works in a hospital.\n\nThank you.")
     assert user.page.url == f"{server}/"
     expect(user.page.get_by_role("button")).to_have_count(1)
+
+
+def test_a_classic_model_is_labelled_and_can_be_chosen(visit, server):
+    user = visit(f"{server}/?pair=en-es")
+    label = "en-es-word-rnn (small classic model, for short phrases)"
+    user.page.get_by_label("Model", exact=True).select_option(label=label)
+    expect(user.page.get_by_role("radiogroup")).to_be_hidden()
+    user.source.fill("I like cats.")
+    expect(user.target).to_have_text("Me gustan los gatos.", timeout=120_000)

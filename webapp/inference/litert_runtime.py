@@ -3,6 +3,7 @@
 import ctypes
 import mmap
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -16,7 +17,10 @@ from numpy.typing import NDArray
 
 from webapp.inference.runtime import Floats, Integers, Shapes, StepOutputs, encoder_inputs
 
-BANNER = b"INFO: Created TensorFlow Lite XNNPACK delegate for CPU.\n"
+BANNER = re.compile(
+    rb"INFO: Created TensorFlow Lite XNNPACK delegate for CPU\.\n"
+    rb"|WARNING: Read-only tensor .* has an unaligned buffer .*\n"
+)
 LIBC = ctypes.CDLL(None)
 OPENING = threading.Lock()
 os.register_at_fork(
@@ -98,7 +102,7 @@ def open_graphs(folder: Path) -> dict[str, Graph]:
 
 @contextmanager
 def without_banner() -> Iterator[None]:
-    """LiteRT has no switch for this line. All else written to standard error is passed on."""
+    """LiteRT has no switch for these harmless lines. All else written to standard error is passed on."""
     reader, writer = os.pipe()
     os.set_blocking(reader, False)
     with FileIO(reader) as held, FileIO(writer, "w"), FileIO(os.dup(2), "w") as real:
@@ -107,7 +111,7 @@ def without_banner() -> Iterator[None]:
             yield
         finally:
             os.dup2(real.fileno(), 2)
-            real.write((held.read() or b"").replace(BANNER, b""))
+            real.write(BANNER.sub(b"", held.read() or b""))
 
 
 def mappings_of(path: Path) -> set[tuple[int, int]]:

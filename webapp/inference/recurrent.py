@@ -1,7 +1,9 @@
 """Serve a recurrent model. A phrase takes milliseconds, so it runs on the request's own thread."""
 
+import re
 import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -14,6 +16,13 @@ from webapp.models.config import RecurrentConfig
 from webapp.store.folder import StoredModel
 
 Function = Callable[..., Mapping[str, NDArray[Any]]]
+
+OPEN_ENDING = re.compile(r"(?<=\w)[,;:]?$")
+
+
+def as_sentence(text: str) -> str:
+    """With a capital and a stop, as in all that these models have read: they are lost without."""
+    return OPEN_ENDING.sub(".", text[:1].upper() + text[1:], count=1)
 
 
 class RecurrentModel:
@@ -30,7 +39,8 @@ class RecurrentModel:
         return self._vocabulary.can_read(text)
 
     def fits(self, sentence: str) -> bool:
-        return len(self._vocabulary.split(sentence)) <= self._manifest.decoding.max_source_tokens
+        symbols = self._vocabulary.split(as_sentence(sentence))
+        return len(symbols) <= self._manifest.decoding.max_source_tokens
 
     def translate(
         self, sentences: Sequence[str], options: SearchOptions
@@ -38,14 +48,19 @@ class RecurrentModel:
         """No hypothesis at all for a sentence of which the network would miss a part."""
         vocabulary = self._vocabulary
         for sentence in sentences:
-            is_readable = vocabulary.can_read(sentence) and vocabulary.has_symbols(sentence)
+            is_readable = vocabulary.can_read(sentence) and vocabulary.has_symbols(
+                as_sentence(sentence)
+            )
             yield [self._translate(sentence)] if is_readable and self.fits(sentence) else []
 
     def _translate(self, sentence: str) -> Hypothesis:
-        source = self._vocabulary.encode_source([sentence], self._config.source_length)
+        source = self._vocabulary.encode_source([as_sentence(sentence)], self._config.source_length)
         write = self._spell if self._vocabulary.unit == "character" else self._write_words
         with self._running:
-            return write(self._encode(source=source)["state"])
+            found = write(self._encode(source=source)["state"])
+        if ending := OPEN_ENDING.search(sentence):
+            return replace(found, text=found.text.strip("¡ .!") + ending[0])
+        return found
 
     def _spell(self, state: Floats) -> Hypothesis:
         special = self._manifest.tokenizer
