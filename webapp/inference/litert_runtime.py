@@ -102,7 +102,7 @@ def open_graphs(folder: Path) -> dict[str, Graph]:
 
 @contextmanager
 def without_banner() -> Iterator[None]:
-    """LiteRT has no switch for these harmless lines. All else written to standard error is passed on."""
+    """LiteRT has no switch for these harmless lines. All else on standard error is passed on."""
     reader, writer = os.pipe()
     os.set_blocking(reader, False)
     with FileIO(reader) as held, FileIO(writer, "w"), FileIO(os.dup(2), "w") as real:
