@@ -70,7 +70,7 @@ class RecurrentModel:
             state, [probabilities] = found["new_state"], found["probabilities"]
             tokens.append(int(probabilities.argmax()))
             chances.append(probabilities.max())
-        text = self._vocabulary.decode(tokens)
+        text = self._vocabulary.decode(tokens).replace("’", "'")  # the corpus mixes the two
         return Hypothesis(text, float(np.log(chances).mean()), tokens[-1] == special.end_id)
 
     def _write_words(self, state: Floats) -> Hypothesis:
