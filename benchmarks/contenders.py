@@ -10,15 +10,15 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import psutil
 import requests
 
+from benchmarks.bare import bare_translations
 from webapp.inference.compiling import usual_cache_folder
 from webapp.inference.engine import Engine
-from webapp.inference.interface import SearchOptions
 from webapp.inference.search import length_limit
 from webapp.store.catalog import ModelStore
 from webapp.store.folder import StoredModel
@@ -44,8 +44,7 @@ def t5_small() -> StoredModel:
 
 
 def engine_with(model: StoredModel, engine: Engine) -> Translate:
-    translate = engine.model(model.name).translate
-    return lambda sentences: [found[0].text for found in translate(sentences, SearchOptions())]
+    return partial(bare_translations, engine.model(model.name))
 
 
 def ctranslate2_with(workers: int, threads: int) -> Translate:

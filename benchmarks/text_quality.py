@@ -12,8 +12,9 @@ from statistics import mean
 
 import sacrebleu
 
+from benchmarks.bare import bare_translations
 from webapp.assembly import open_translator
-from webapp.inference.interface import SearchOptions, SentenceModel
+from webapp.inference.interface import SentenceModel
 from webapp.settings import Settings
 from webapp.training.corpus import read_corpus
 from webapp.training.evaluation import score
@@ -55,9 +56,9 @@ def report_marks(translations: list[Translation], references: list[str]) -> None
 def report_stand_ins(model: SentenceModel) -> None:
     for names, _ in STAND_IN_SETS:
         sentences = [template.format(*names) for template in TEMPLATES]
-        results = zip(sentences, model.translate(sentences, SearchOptions()), strict=True)
+        results = zip(sentences, bare_translations(model, sentences), strict=True)
         kept = sum(
-            all(found[0].text.count(name) == sentence.count(name) for name in names)
+            all(found.count(name) == sentence.count(name) for name in names)
             for sentence, found in results
         )
         print(f"Stand-ins like {names[0]} all come back in {kept} of {len(sentences)} sentences.")
@@ -77,7 +78,7 @@ def main() -> None:
     for path in arguments.files:
         rows = read_corpus(path, "en", arguments.to).pairs[: arguments.limit]
         sources, references = [row[0] for row in rows], [row[1] for row in rows]
-        bare = [found[0].text for found in model.translate(sources, SearchOptions())]
+        bare = bare_translations(model, sources)
         ruled = translator.translate(sources, Options("en", arguments.to, name, formality="auto"))
         before, after = (
             score(texts, references).bleu for texts in (bare, [each.text for each in ruled])

@@ -8,17 +8,17 @@ The model is a stub that answers at once, so only the rules are timed, in CPU se
 import argparse
 import re
 import time
-from collections.abc import Generator, Sequence
 from types import SimpleNamespace
 from typing import cast
 
 from webapp.assembly import open_store
 from webapp.inference.engine import Engine
-from webapp.inference.interface import Hypothesis, SearchOptions, SentenceModel
+from webapp.inference.interface import Hypothesis, InTurn, Searches, SentenceModel
 from webapp.settings import Settings
 from webapp.translation.results import Options
 from webapp.translation.translator import Translator
 
+WORD = re.compile(r"\b(?!preneur)([a-z]+)\b")
 PROSE = "The tenant paid €1,318.45 for {count} boxes on Monday, and wrote to us. "
 UNITS = {
     "text": [
@@ -40,11 +40,8 @@ class Stub:
     def __init__(self, real: SentenceModel) -> None:
         self.can_copy, self.fits = real.can_copy, real.fits
 
-    def translate(
-        self, sentences: Sequence[str], options: SearchOptions
-    ) -> Generator[list[Hypothesis], None, None]:
-        for sentence in sentences:
-            yield [Hypothesis(re.sub(r"\b(?!preneur)([a-z]+)\b", r"\1o", sentence), -0.1)]
+    def searches(self, formality: str) -> Searches:
+        return InTurn(lambda request: [Hypothesis(WORD.sub(r"\1o", request.sentence), -0.1)])
 
 
 def seconds(translator: Translator, text: str, options: Options) -> float:

@@ -19,11 +19,10 @@ STALE = ("proofErr", "lastRenderedPageBreak")
 
 
 class IdentityModel(EchoModel):
-    def translate(self, sentences, options):
-        for sentence in sentences:
-            words = re.finditer(r"\w+|\S", sentence)
-            links = tuple(Link(*word.span(), *word.span()) for word in words)
-            yield [Hypothesis(sentence, -0.1, alignment=links)]
+    def hypotheses(self, sentence):
+        words = re.finditer(r"\w+|\S", sentence)
+        links = tuple(Link(*word.span(), *word.span()) for word in words)
+        return [Hypothesis(sentence, -0.1, alignment=links)]
 
 
 class IdentityEngine(EchoEngine):

@@ -7,12 +7,11 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.searching import search
 from webapp.inference.engine import Engine
-from webapp.inference.interface import SearchOptions
 from webapp.resources import ROOT
 from webapp.store.catalog import ModelStore
 
-USUAL = SearchOptions()
 SENTENCES = [
     "Hello.",
     "She bought a red car.",
@@ -39,7 +38,7 @@ def test_a_sentence_translates_the_same_alone_and_among_others(engine, name):
     """To the last bit of its score, since any difference at all would grow into other words."""
 
     def translate(sentences):
-        return list(engine.model(name).translate(sentences, USUAL))
+        return list(search(engine.model(name), sentences))
 
     alone = [translate([sentence])[0] for sentence in SENTENCES]
     assert translate(SENTENCES) == alone
@@ -56,14 +55,14 @@ def test_a_sentence_translates_the_same_alone_and_among_others(engine, name):
     ],
 )
 def test_words_link_to_their_source_across_a_change_of_order(engine, name, sentence, links):
-    ((best, *_),) = engine.model(name).translate([sentence], USUAL)
+    ((best, *_),) = search(engine.model(name), [sentence])
     found = {best.text[c:d]: sentence[a:b] for a, b, c, d in best.alignment}
     assert found.items() >= links.items()
     assert "".join(best.text[c:d] for *_, c, d in best.alignment) == "".join(best.text.split())
 
 
 def test_a_wide_beam_gives_distinct_hypotheses(engine):
-    (found,) = engine.model("en-fr").translate([SENTENCES[2]], SearchOptions(beam_size=7))
+    (found,) = search(engine.model("en-fr"), [SENTENCES[2]], beam_size=7)
     assert 4 < len({hypothesis.text for hypothesis in found}) == len(found) <= 7
 
 
@@ -76,15 +75,14 @@ def test_what_a_model_can_take(engine):
 
 
 def test_a_warm_start_imports_no_tensorflow(engine):
-    next(engine.model("en-fr").translate(["Hello."], USUAL))
+    next(search(engine.model("en-fr"), ["Hello."]))
     script = """
 import sys
 from webapp.assembly import open_translator
-from webapp.inference.interface import SearchOptions
 from webapp.settings import Settings
+from webapp.translation.results import Options
 
-engine = open_translator(Settings.from_environment()).engine
-next(engine.model("en-fr").translate(["Hello."], SearchOptions()))
+open_translator(Settings.from_environment()).translate(["Hello."], Options("en", "fr"))
 print({"keras", "tensorflow"} & set(sys.modules))
 """
     run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 
 from tests.inference.copier import store_with
+from tests.support.searching import search
 from tests.support.tiny import SENTENCES, tiny_model
 from webapp.inference import compiling
 from webapp.inference.compiling import CompileError, compile_anywhere, compile_model, compiled_path
 from webapp.inference.engine import Engine
-from webapp.inference.interface import SearchOptions
 from webapp.store.catalog import ModelStore
 from webapp.store.folder import open_model
 
@@ -120,6 +120,6 @@ def test_a_compiled_marian_scores_as_its_keras_network_does(tmp_path):
     best = {}
     for runtime in ("litert", "keras"):
         with closing(Engine(store, runtime=runtime, cache_folder=tmp_path)) as engine:
-            results = engine.model("tiny").translate(SENTENCES, SearchOptions(beam_size=6))
+            results = search(engine.model("tiny"), SENTENCES, beam_size=6)
             best[runtime] = [found[0].log_probability for found in results]
     assert best["litert"] == pytest.approx(best["keras"], rel=0.03)

@@ -6,15 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.inference.copier import Control, Copier, store_with
+from tests.support.searching import search
 from webapp.errors import EnfaceError
 from webapp.inference import engine as engine_module
 from webapp.inference.compiling import CompileError
 from webapp.inference.engine import Engine
-from webapp.inference.interface import BusyError, SearchOptions
-from webapp.inference.model import WINDOW
+from webapp.inference.interface import BusyError, Request
 from webapp.inference.scheduler import Scheduler
-
-USUAL = SearchOptions()
+from webapp.translation.rounds import MOST_UNREAD, WINDOW
 
 
 @pytest.fixture
@@ -45,8 +44,8 @@ def pool():
         yield pool
 
 
-def texts(engine, sentences, options=USUAL, name="en-fr"):
-    return [found[0].text for found in engine.model(name).translate(sentences, options)]
+def texts(engine, sentences, name="en-fr", **options):
+    return [found[0].text for found in search(engine.model(name), sentences, **options)]
 
 
 def numbered(count, start=0):
@@ -79,8 +78,8 @@ def test_concurrent_requests_never_get_each_others_text(open_engine, pool):
 
     def request(number):
         sentences = numbered([1, 3, 40][number % 3], start=number * 100)
-        options = SearchOptions(beam_size=[None, 1, 9, None][number % 4])
-        return texts(engine, sentences, options, ["en-fr", "en-es"][number % 2]) == sentences
+        name, beam_size = ["en-fr", "en-es"][number % 2], [None, 1, 9, None][number % 4]
+        return texts(engine, sentences, name, beam_size=beam_size) == sentences
 
     assert all(pool.map(request, range(48)))
 
@@ -120,15 +119,26 @@ def test_a_new_request_does_not_wait_for_a_backlog(open_engine, control, pool, c
 def test_a_retry_keeps_its_requests_priority(open_engine, monkeypatch, first, is_short):
     submit, priorities = Scheduler.submit, []
 
-    def watched(self, job, tasks, *, short, refusable):
+    def watched(self, job, tasks, *, short, **options):
         priorities.append(short)
-        submit(self, job, tasks, short=short, refusable=refusable)
+        submit(self, job, tasks, short=short, **options)
 
     monkeypatch.setattr(Scheduler, "submit", watched)
-    model = open_engine().model("en-fr")
-    list(model.translate(numbered(first), USUAL))
-    list(model.translate(["one"], SearchOptions(under_way=True)))
+    searches = open_engine().model("en-fr").searches("auto")
+    searches.start([*map(Request, numbered(first))])
+    searches.start([*map(Request, numbered(40, start=100))], are_retries=True)
     assert priorities == [is_short, is_short]
+
+
+def test_a_retry_goes_ahead_of_its_jobs_backlog(open_engine, control):
+    engine = open_engine()
+    searches = engine.model("en-fr").searches("auto")
+    control.go.clear()
+    searches.start([*map(Request, numbered(40))])
+    assert control.working.wait(60)
+    searches.start([Request("one")], are_retries=True)
+    control.go.set()
+    assert searches.next_finished()[0] == Request("one")
 
 
 def test_short_requests_do_not_starve_a_long_job(open_engine, pool):
@@ -148,34 +158,35 @@ def test_short_requests_do_not_starve_a_long_job(open_engine, pool):
 
 def test_closing_the_generator_drops_the_work(open_engine, control):
     engine = open_engine()
-    results = engine.model("en-fr").translate(numbered(5000), USUAL)
+    results = search(engine.model("en-fr"), numbered(5000))
     next(results)
     results.close()
     assert engine.queue_depth == 0
     assert texts(engine, ["one"]) == ["one"]
-    assert len(control.encoded) <= 2 * WINDOW + 1
+    assert len(control.encoded) <= MOST_UNREAD + 1
 
 
 def test_a_full_queue_refuses_only_new_work(open_engine, control, pool):
     engine = open_engine(queue_limit=5)
     texts(engine, ["two"])
+    admitted = engine.model("en-fr").searches("auto")
+    admitted.start([])
     control.working.clear()
     job = hold(engine, control, pool, numbered(300))
     with pytest.raises(BusyError):
         texts(engine, ["one"])
     assert texts(engine, ["two"]) == ["two"]
-    admitted = pool.submit(texts, engine, ["three"], SearchOptions(under_way=True))
-    wait_until(lambda: engine.queue_depth == 2 * WINDOW)
+    admitted.start([Request("three")])
     control.go.set()
-    assert (job.result(), admitted.result()) == (numbered(300), ["three"])
+    assert (job.result(), admitted.next_finished()[1][0].text) == (numbered(300), "three")
     assert texts(engine, ["one"]) == ["one"]
 
 
 def test_editing_one_sentence_translates_one_sentence(open_engine, control):
     engine = open_engine()
     model = engine.model("en-fr")
-    before = list(model.translate(["one", "two", "one", "three"], USUAL))
-    after = list(model.translate(["one", "four", "one", "three"], USUAL))
+    before = list(search(model, ["one", "two", "one", "three"]))
+    after = list(search(model, ["one", "four", "one", "three"]))
     assert len(control.encoded) == 4
     assert after[2:] == before[2:]
     assert after[3][0].alignment == ((0, 5, 0, 5),)
@@ -185,7 +196,7 @@ def test_the_cache_tells_models_and_options_apart(open_engine, control):
     engine = open_engine()
     texts(engine, ["one"])
     texts(engine, ["one"], name="en-es")
-    texts(engine, ["one"], SearchOptions(beam_size=2))
+    texts(engine, ["one"], beam_size=2)
     assert len(control.encoded) == 3
 
 
@@ -212,7 +223,7 @@ def test_a_failure_touches_no_other_request(open_engine, control, pool):
 
 def test_a_register_that_the_model_lacks_is_named(open_engine):
     with pytest.raises(EnfaceError, match="no informal register"):
-        texts(open_engine(), ["one"], SearchOptions("informal"))
+        texts(open_engine(), ["one"], formality="informal")
 
 
 def test_closing_ends_the_requests_that_wait(open_engine, control, pool):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from tests.support.tiny import tiny_pieces
 from webapp import create_app
-from webapp.inference.interface import BusyError, Hypothesis
+from webapp.inference.interface import BusyError, Hypothesis, InTurn
 from webapp.models.config import TokenizerConfig
 from webapp.models.tokenizer import SOURCE_FILE, TARGET_FILE, Tokenizer
 from webapp.settings import Settings
@@ -36,19 +36,21 @@ class EchoModel:
     def fits(self, sentence):
         return True
 
-    def translate(self, sentences, options):
-        if any("overload" in sentence for sentence in sentences):
+    def searches(self, formality):
+        return InTurn(lambda request: self.hypotheses(request.sentence))
+
+    def hypotheses(self, sentence):
+        if "overload" in sentence:
             raise BusyError("the queue is full")
-        for sentence in sentences:
-            if "explode" in sentence:
-                raise RuntimeError(sentence)
-            if "slowly" in sentence:
-                time.sleep(0.2)
-            self.engine.translated.append(sentence)
-            yield [
-                Hypothesis(swap_words(sentence, WORDS | {"Hello": hello}), -0.1 * rank)
-                for rank, hello in enumerate(HELLO.get(self.target, ["Hallo"]), 1)
-            ]
+        if "explode" in sentence:
+            raise RuntimeError(sentence)
+        if "slowly" in sentence:
+            time.sleep(0.2)
+        self.engine.translated.append(sentence)
+        return [
+            Hypothesis(swap_words(sentence, WORDS | {"Hello": hello}), -0.1 * rank)
+            for rank, hello in enumerate(HELLO.get(self.target, ["Hallo"]), 1)
+        ]
 
 
 def swap_words(sentence, words):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import regex
 
-from webapp.inference.interface import Hypothesis, Link
+from webapp.inference.interface import Hypothesis, InTurn, Link
 from webapp.resources import BUNDLED_MODELS
 from webapp.store.catalog import ModelStore
 from webapp.translation.results import Options
@@ -51,11 +51,12 @@ class Model:
     def __init__(self, answers=None, longest=300):
         self.answers = answers or {}
         self.longest = longest
-        self.calls = []
+        self.requests = []
+        self.formality = None
 
     @property
     def seen(self):
-        return [sentence for sentences, _ in self.calls for sentence in sentences]
+        return [request.sentence for request in self.requests]
 
     def can_copy(self, text):
         tokenizer = bundled_store().named("en-fr").tokenizer
@@ -64,11 +65,14 @@ class Model:
     def fits(self, sentence):
         return len(sentence) <= self.longest
 
-    def translate(self, sentences, options):
-        self.calls.append((list(sentences), options))
-        for sentence in sentences:
-            assert self.fits(sentence)
-            yield self.hypotheses(sentence)[: options.beam_size or 1]
+    def searches(self, formality):
+        self.formality = formality
+        return InTurn(self.search)
+
+    def search(self, request):
+        assert self.fits(request.sentence)
+        self.requests.append(request)
+        return self.hypotheses(request.sentence)[: request.beam_size or 1]
 
     def hypotheses(self, sentence):
         if sentence not in self.answers:

@@ -23,6 +23,7 @@ def test_a_line_after_thanks_is_not_always_a_signature():
 
 def test_places_and_peoples_are_still_translated():
     assert translate("see London and Slovakians") == "seeo Londono ando Slovakianso"
+    assert translate("an Uzbek in Senegal") == "ano Uzbeko ino Senegalo"
 
 
 def test_what_follows_a_greeting_or_thanks_is_not_always_a_name():

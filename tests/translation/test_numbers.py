@@ -48,6 +48,11 @@ def test_a_changed_lost_or_invented_digit_is_refused(number, written):
     assert translate(f"It is {number} now.", Model(answers)) == f"Voilà {number} ici."
 
 
+@pytest.mark.parametrize("written", ["2 :0", "2 : 0", "2: 0"])
+def test_a_score_that_the_model_spaces_out_is_closed_up(written):
+    assert translate("Won 2:0.", Model({"Won 2:0.": [f"Gagné {written}."]})) == "Gagné 2:0."
+
+
 def test_a_number_that_the_model_always_changes_is_hidden_from_it():
     model = Model({"Close valve 9042.": ["Fermez la vanne 9024."]})
     assert translate("Close valve 9042.", model) == "Closeo valveo 9042."

@@ -1,14 +1,14 @@
 from dataclasses import replace
+from string import ascii_lowercase
 from types import SimpleNamespace
 
 import pytest
 
 from tests.translation.doubles import Model, bundled_store, result, translator_for
 from webapp.errors import EnfaceError
-from webapp.inference.interface import BusyError, Hypothesis
+from webapp.inference.interface import Hypothesis
 from webapp.store.manifest import Decoding
 from webapp.translation.results import Options
-from webapp.translation.rounds import WINDOW
 
 FRENCH = Options("en", "fr")
 BOXES = [f"Box {number} is empty." for number in range(600)]
@@ -47,7 +47,7 @@ def test_formality(supported, asked, used):
     model = Model()
     translator = translator_for(model, store_with(supports_formality=supported))
     translator.translate(["Come in."], replace(FRENCH, formality=asked))
-    assert model.calls[0][1].formality == used
+    assert model.formality == used
 
 
 def test_a_register_that_the_model_lacks_is_refused():
@@ -89,12 +89,9 @@ def test_a_sentence_of_low_confidence_is_marked():
 
 def test_alternatives_are_checked_and_do_not_change_the_translation():
     class WiderIsDifferent(Model):
-        def translate(self, sentences, options):
+        def search(self, request):
             wide = ["Venez X1.", "Venez.", "Entrez X1.", "Passez X1."]
-            for _ in sentences:
-                yield [
-                    Hypothesis(text, -0.1) for text in (wide if options.beam_size else wide[2:3])
-                ]
+            return [Hypothesis(text, -0.1) for text in (wide if request.beam_size else wide[2:3])]
 
     translation = result("- Enter {a}.", WiderIsDifferent(), alternatives=3)
     assert translation.text == "- Entrez {a}."
@@ -113,55 +110,22 @@ def test_a_stream_gives_every_item_in_order_with_rising_progress():
     assert progress[-1] == 1
 
 
-def test_many_items_share_a_few_calls_at_the_usual_beam():
+def test_a_sentence_is_given_as_it_finishes():
     model = Model()
-    translator_for(model).translate(BOXES, FRENCH)
-    assert [len(sentences) for sentences, _ in model.calls[:2]] == [WINDOW, WINDOW]
-    assert {options.beam_size for _, options in model.calls} == {None}
+    assert next(translator_for(model).stream(BOXES, FRENCH)).text == "Boxo 0 iso emptyo."
+    assert model.requests == [(BOXES[0], None)]
 
 
-def test_a_sentence_is_given_as_it_finishes_and_closing_drops_the_rest():
-    events = []
-
-    class Watched(Model):
-        def translate(self, sentences, options):
-            try:
-                for hypotheses in super().translate(sentences, options):
-                    events.append("translated")
-                    yield hypotheses
-            finally:
-                events.append("closed")
-
-    stream = translator_for(Watched()).stream(BOXES, FRENCH)
-    assert next(stream).text == "Boxo 0 iso emptyo."
-    stream.close()
-    assert events == ["translated", "closed"]
-
-
-def test_frequent_retries_are_batched():
+def test_every_sentence_may_need_a_retry():
     model = Model({box: ["", f"Case {number} vide."] for number, box in enumerate(BOXES)})
     translations = translator_for(model).translate(BOXES, FRENCH)
     assert [each.text for each in translations] == [f"Case {number} vide." for number in range(600)]
-    assert len(model.calls) < 50
 
 
-class FillingUp(Model):
-    def __init__(self, answers, admitted_calls):
-        super().__init__(answers)
-        self.admitted_calls = admitted_calls
-
-    def translate(self, sentences, options):
-        if len(self.calls) >= self.admitted_calls and not options.under_way:
-            raise BusyError("the queue is full")
-        yield from super().translate(sentences, options)
-
-
-def test_a_full_queue_refuses_a_request_before_its_first_chunk():
-    with pytest.raises(BusyError):
-        next(translator_for(FillingUp({}, 0)).stream(["", "Come in."], FRENCH))
-
-
-def test_a_queue_that_fills_later_harms_neither_windows_nor_retries():
-    model = FillingUp({BOXES[1]: ["", "Case 1 vide."]}, 1)
-    translations = translator_for(model).translate(BOXES, FRENCH)
-    assert (translations[1].text, translations[-1].text) == ("Case 1 vide.", "Boxo 599 iso emptyo.")
+@pytest.mark.parametrize(("words", "beams"), [(20, [None, 5, 5]), (21, [None, None])])
+def test_only_a_short_sentence_is_tried_with_a_wider_beam(words, beams):
+    source = " ".join(f"w{letter}" for letter in ascii_lowercase[:words])
+    translation = source.replace("w", "m")
+    model = Model({f"{source} 47.": [f"{translation} 74."]})
+    assert result(f"{source} 47.", model).text.endswith("o 47.")
+    assert [request.beam_size for request in model.requests] == beams

@@ -1,6 +1,7 @@
 """What the layers above see of a model. They never learn its architecture or runtime."""
 
-from collections.abc import Generator, Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -40,8 +41,29 @@ class SearchOptions:
 
     None is the model's own setting, and stops once a finished one leads, often with no other.
     """
-    under_way: bool = False
-    """These sentences go on with a request that has been let in, so they are never refused."""
+
+
+class Request(NamedTuple):
+    sentence: str
+    beam_size: int | None = None
+    """As in `SearchOptions`."""
+
+
+Finished = tuple[Request, list[Hypothesis]]
+"""The best hypothesis comes first."""
+
+
+class Searches(Protocol):
+    """One job's use of a model, from one thread."""
+
+    def start(self, requests: Sequence[Request], *, are_retries: bool = False) -> None:
+        """Retries go ahead of the job's other work. Only the first call may raise `BusyError`."""
+
+    def next_finished(self) -> Finished:
+        """Wait for any one that was started."""
+
+    def close(self) -> None:
+        """Drop the work that is left."""
 
 
 class SentenceModel(Protocol):
@@ -51,10 +73,22 @@ class SentenceModel(Protocol):
     def fits(self, sentence: str) -> bool:
         """Whether the sentence is short enough to translate whole."""
 
-    def translate(
-        self, sentences: Sequence[str], options: SearchOptions
-    ) -> Generator[list[Hypothesis], None, None]:
-        """Each sentence's hypotheses, best first, in the order given and as they finish.
+    def searches(self, formality: Formality) -> Searches: ...
 
-        Closing the generator drops the work that is left. May raise `BusyError` before the first.
-        """
+
+class InTurn:
+    """The searches of a model with no queue: each is done when it is waited for."""
+
+    def __init__(self, search: Callable[[Request], list[Hypothesis]]) -> None:
+        self._search = search
+        self._waiting: deque[Request] = deque()
+
+    def start(self, requests: Sequence[Request], *, are_retries: bool = False) -> None:
+        (self._waiting.extendleft if are_retries else self._waiting.extend)(requests)
+
+    def next_finished(self) -> Finished:
+        request = self._waiting.popleft()
+        return request, self._search(request)
+
+    def close(self) -> None:
+        self._waiting.clear()

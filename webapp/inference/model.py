@@ -1,101 +1,93 @@
 """A stored model as the layers above use it: sentences go to the cache, or else the scheduler."""
 
-from collections.abc import Callable, Generator, Hashable, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from queue import SimpleQueue
 
 from webapp.inference.cache import SentenceCache
-from webapp.inference.interface import Hypothesis, SearchOptions
+from webapp.inference.interface import Finished, Request, SearchOptions
 from webapp.inference.scheduler import Lanes, Scheduler, Task
 from webapp.inference.sentences import begin, hypotheses
+from webapp.models.config import Formality
 from webapp.store.folder import StoredModel
 
-# A call with no more text than this goes ahead of longer ones.
+# A job with no more text than this goes ahead of longer ones.
 SHORT_CHARACTERS = 600
-# Sentences are sorted by length within a window. At most two of a call's are queued at once.
-WINDOW = 48
 
 
+@dataclass(frozen=True)
 class ScheduledModel:
-    """Made for one request."""
-
-    def __init__(
-        self,
-        stored: StoredModel,
-        load: Callable[[], Lanes],
-        scheduler: Scheduler,
-        cache: SentenceCache,
-    ) -> None:
-        self._stored = stored
-        self._load = load
-        self._scheduler = scheduler
-        self._cache = cache
-        self._began_long = False
+    stored: StoredModel
+    load: Callable[[], Lanes]
+    scheduler: Scheduler
+    cache: SentenceCache
 
     def can_copy(self, text: str) -> bool:
-        tokenizer = self._stored.tokenizer
+        tokenizer = self.stored.tokenizer
         return tokenizer.can_read(text) and tokenizer.can_write(text)
 
     def fits(self, sentence: str) -> bool:
-        tokenizer = self._stored.tokenizer
+        tokenizer = self.stored.tokenizer
         tokens = len(tokenizer.encode_source(sentence)) - len(tokenizer.prefix_ids)
-        return tokens <= self._stored.manifest.decoding.max_source_tokens
+        return tokens <= self.stored.manifest.decoding.max_source_tokens
 
-    def translate(
-        self, sentences: Sequence[str], options: SearchOptions
-    ) -> Generator[list[Hypothesis], None, None]:
-        job = object()
-        short = sum(map(len, sentences)) <= SHORT_CHARACTERS
-        if not options.under_way:
-            self._began_long = not short
-        # A long job's retries join its batches, where they cost far less than in one of their own.
-        short &= not self._began_long
-        ahead: dict[str, Task | list[Hypothesis]] = {}
-        last_use = {sentence: index for index, sentence in enumerate(sentences)}
-        queued = 0
-        try:
-            for index, sentence in enumerate(sentences):
-                while queued < min(index + WINDOW + 1, len(sentences)):
-                    window = sentences[queued : queued + WINDOW]
-                    if tasks := self._look_ahead(window, options, ahead):
-                        # Lengths rise and fall by turns, so that they match where windows meet.
-                        # The last one falls, which leaves the quickest for the end.
-                        falls = (len(sentences) - queued - 1) // WINDOW % 2 == 0
-                        tasks.sort(key=lambda task: len(task.search.source), reverse=falls)
-                        refusable = not queued and not options.under_way
-                        self._scheduler.submit(job, tasks, short=short, refusable=refusable)
-                    queued += WINDOW
-                found = ahead[sentence]
-                if isinstance(found, Task):
-                    found = ahead[sentence] = self._collect(sentence, options, found)
-                if last_use[sentence] == index:
-                    del ahead[sentence]
-                yield list(found)
-        finally:
-            self._scheduler.drop(job, [task for task in ahead.values() if isinstance(task, Task)])
+    def searches(self, formality: Formality) -> "ScheduledSearches":
+        return ScheduledSearches(self, formality)
 
-    def _look_ahead(
-        self,
-        sentences: Sequence[str],
-        options: SearchOptions,
-        ahead: dict[str, Task | list[Hypothesis]],
-    ) -> list[Task]:
-        """Note a result or a new task for each sentence, and give the tasks."""
-        stored, tasks = self._stored, []
-        for sentence in sentences:
-            if sentence in ahead:
-                continue
-            if cached := self._cache.get(self._key(sentence, options)):
-                ahead[sentence] = cached
-                continue
-            search = begin(sentence, stored.manifest, stored.tokenizer, options)
-            ahead[sentence] = task = Task(self._load(), search)
-            tasks.append(task)
-        return tasks
 
-    def _collect(self, sentence: str, options: SearchOptions, task: Task) -> list[Hypothesis]:
+class ScheduledSearches:
+    def __init__(self, model: ScheduledModel, formality: Formality) -> None:
+        self._model = model
+        self._formality = formality
+        self._is_admitted = False
+        self._characters = 0
+        self._cached: deque[Finished] = deque()
+        self._unread: dict[Future[None], tuple[Request, Task]] = {}
+        self._done: SimpleQueue[Future[None]] = SimpleQueue()
+
+    def start(self, requests: Sequence[Request], *, are_retries: bool = False) -> None:
+        if not are_retries:
+            self._characters += sum(len(request.sentence) for request in requests)
+        tasks = []
+        for request in requests:
+            if cached := self._model.cache.get(self._key(request)):
+                self._cached.append((request, cached))
+            else:
+                tasks.append(self._task(request))
+        if tasks:
+            # Neighbours then need little padding, and the quickest are left for the end.
+            tasks.sort(key=lambda task: len(task.search.source), reverse=True)
+            self._model.scheduler.submit(
+                self,
+                tasks,
+                short=self._characters <= SHORT_CHARACTERS,
+                refusable=not self._is_admitted,
+                ahead=are_retries,
+            )
+        self._is_admitted = True
+
+    def next_finished(self) -> Finished:
+        if self._cached:
+            return self._cached.popleft()
+        request, task = self._unread.pop(self._done.get())
         task.future.result()
-        found = hypotheses(sentence, self._stored.tokenizer, task.search)
-        self._cache.put(self._key(sentence, options), found)
-        return found
+        found = hypotheses(request.sentence, self._model.stored.tokenizer, task.search)
+        self._model.cache.put(self._key(request), found)
+        return request, found
 
-    def _key(self, sentence: str, options: SearchOptions) -> Hashable:
-        return self._stored.name, options.formality, options.beam_size, sentence
+    def close(self) -> None:
+        self._model.scheduler.drop(self, [task for _, task in self._unread.values()])
+        self._unread.clear()
+
+    def _task(self, request: Request) -> Task:
+        stored, options = self._model.stored, SearchOptions(self._formality, request.beam_size)
+        search = begin(request.sentence, stored.manifest, stored.tokenizer, options)
+        task = Task(self._model.load(), search)
+        self._unread[task.future] = request, task
+        task.future.add_done_callback(self._done.put)
+        return task
+
+    def _key(self, request: Request) -> Hashable:
+        return self._model.stored.name, self._formality, request

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.inference.interface import Hypothesis, SearchOptions
+from webapp.inference.interface import Hypothesis, InTurn, Searches
 from webapp.inference.runtime import Floats
-from webapp.models.config import RecurrentConfig
+from webapp.models.config import Formality, RecurrentConfig
 from webapp.store.folder import StoredModel
 
 Function = Callable[..., Mapping[str, NDArray[Any]]]
@@ -42,16 +42,14 @@ class RecurrentModel:
         symbols = self._vocabulary.split(as_sentence(sentence))
         return len(symbols) <= self._manifest.decoding.max_source_tokens
 
-    def translate(
-        self, sentences: Sequence[str], options: SearchOptions
-    ) -> Generator[list[Hypothesis], None, None]:
-        """No hypothesis at all for a sentence of which the network would miss a part."""
-        vocabulary = self._vocabulary
-        for sentence in sentences:
-            is_readable = vocabulary.can_read(sentence) and vocabulary.has_symbols(
-                as_sentence(sentence)
-            )
-            yield [self._translate(sentence)] if is_readable and self.fits(sentence) else []
+    def searches(self, formality: Formality) -> Searches:
+        return InTurn(lambda request: self._hypotheses(request.sentence))
+
+    def _hypotheses(self, sentence: str) -> list[Hypothesis]:
+        """None at all for a sentence of which the network would miss a part."""
+        known = self._vocabulary
+        is_readable = known.can_read(sentence) and known.has_symbols(as_sentence(sentence))
+        return [self._translate(sentence)] if is_readable and self.fits(sentence) else []
 
     def _translate(self, sentence: str) -> Hypothesis:
         source = self._vocabulary.encode_source([as_sentence(sentence)], self._config.source_length)

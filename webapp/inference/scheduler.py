@@ -97,15 +97,24 @@ class Scheduler:
         with self._changed:
             return len(self._short) + len(self._long)
 
-    def submit(self, job: object, tasks: Sequence[Task], *, short: bool, refusable: bool) -> None:
-        """A queue with any room takes all the tasks, so that no job is refused for its size."""
+    def submit(
+        self, job: object, tasks: Sequence[Task], *, short: bool, refusable: bool, ahead: bool
+    ) -> None:
+        """`ahead` puts them before the job's other tasks.
+
+        A queue with any room takes them all, so that no job is refused for its size.
+        """
         with self._changed:
             if self._closed:
                 raise stopping()
             if refusable and self.queue_depth >= self._queue_limit:
                 raise BusyError("the server is busy: try again in a moment")
             queue = self._short if short else self._long
-            queue.waiting.setdefault(job, deque()).extend(tasks)
+            waiting = queue.waiting.setdefault(job, deque())
+            if ahead:
+                waiting.extendleft(reversed(tasks))
+            else:
+                waiting.extend(tasks)
             for lane in range(len(self._threads), self.lanes):
                 self._threads.append(threading.Thread(target=self._work, args=[lane], daemon=True))
                 self._threads[-1].start()

@@ -12,6 +12,13 @@ FORMS_OF_ADDRESS = word_set(
 )
 # Peoples, countries and creeds have capitals too, but are translated.
 TRANSLATABLE = regex.compile(r"(?:s|an|ish|ese|ic|ism|ist|ia|land|day)$")
+PLACES_AND_PEOPLES = word_set(
+    "Azerbaijani Azeri Breton Cypriot Czechoslovak Emirati Kazakh Kosovar Kyrgyz Malagasy "
+    "Monegasque Montenegrin Moslem Omani Shiite Slovene Spaniard Swede Tajik Turkmen Uyghur Uzbek "
+    "Walloon Yugoslav Brunei Djibouti Eritrea Grenada Guadeloupe Montenegro Senegal Bucharest "
+    "Burgundy Corsica Danube Ghent Havana Normandy"
+)
+"""Those with other endings that are rare enough to pass for a person."""
 RARE = -22.0
 """The log-probability below which a word is not one that a model knows a translation for."""
 
@@ -51,7 +58,8 @@ def _is_name(token: Token, previous: str, lexicon: Lexicon) -> bool:
         return False
     if previous in GREETINGS:
         return word not in FORMS_OF_ADDRESS
-    return lexicon.frequency(word) < RARE and not TRANSLATABLE.search(word)
+    is_translatable = word in PLACES_AND_PEOPLES or TRANSLATABLE.search(word)
+    return lexicon.frequency(word) < RARE and not is_translatable
 
 
 def is_signature(previous_line: str, line: str, lexicon: Lexicon) -> bool:

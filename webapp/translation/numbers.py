@@ -34,7 +34,7 @@ def number_pattern(number: str, language: str) -> re.Pattern[str]:
     pattern += _grouped(groups[0]) or "0?"
     for separator, group in zip(groups[1::2], groups[2::2], strict=True):
         if separator == ":":
-            pattern += "(?:[:.]| ?[hH] ?)"
+            pattern += "(?: ?: ?|[.]| ?[hH] ?)"
         elif len(group) == 3 and (separator == "," or language != "en"):
             pattern += THOUSANDS
         else:

@@ -142,7 +142,9 @@ class Prompt:
             found = number_pattern(number.text, self._lexicon.language).search(text)
             if found is None:
                 return None
-            text = _claim(text, *found.span(), number._replace(text=found[0]), claims)
+            # French spaces a colon, and a model may do so inside a score or a time.
+            written = re.sub(" ?: ?", ":", found[0])
+            text = _claim(text, *found.span(), number._replace(text=written), claims)
             # Its currency sign is still to be counted.
             text += "".join(c for c in found[0] if unicodedata.category(c) == "Sc")
         for word in self.tokens:

@@ -14,7 +14,7 @@ from webapp.translation.lexicon import Lexicon
 from webapp.translation.numbers import has_figures_for_words
 from webapp.translation.prompt import Prompt
 from webapp.translation.results import Status
-from webapp.translation.rounds import Request, Task, together
+from webapp.translation.rounds import Task, ask, together
 from webapp.translation.runaways import is_runaway, may_have_dropped_words
 from webapp.translation.sentences import trimmed
 from webapp.translation.spacing import stripped, with_asides, with_final_stop, with_joints
@@ -22,6 +22,8 @@ from webapp.translation.stand_ins import STAND_IN_SETS
 from webapp.translation.tokens import PROTECTED, Kind, Token, joined
 
 RETRY_BEAM = 5
+MOST_WORDS_FOR_RETRY_BEAM = 20
+"""A longer sentence's hypotheses share nearly all their words, and so their faults."""
 
 
 @dataclass
@@ -75,19 +77,20 @@ class SentenceTranslator:
         if not self._is_usable(prompt):
             return None
         doubtful: list[Outcome] = []
-        (first,) = yield [Request(prompt.text)]
+        first = yield from ask(prompt.text)
         for attempt, beam_size in self._attempts(source, prompt, first):
-            hypotheses = (yield [Request(attempt.text, beam_size)])[0] if beam_size else first
+            is_retry = attempt is not prompt or beam_size is not None
+            hypotheses = (yield from ask(attempt.text, beam_size)) if is_retry else first
             found = self._sound(source, attempt, hypotheses)
             for best in found:
                 if not best.is_doubtful:
                     if alternatives:
-                        (wider,) = yield [Request(attempt.text, alternatives + 2)]
+                        wider = yield from ask(attempt.text, alternatives + 2)
                         others = [*found, *self._sound(source, attempt, wider)]
                         best.alternatives = _distinct(best, others)[:alternatives]
                     return best
                 doubtful.append(best)
-            if doubtful and beam_size:
+            if doubtful and (is_retry or not _retry_beam(source)):
                 break
             if not doubtful and self._is_translated(source):
                 return Outcome(as_typed(source), 0.0, "untranslated")
@@ -106,7 +109,8 @@ class SentenceTranslator:
     ) -> Iterator[tuple[Prompt, int | None]]:
         """A wider beam, then stand-ins for what was lost, then for all that could be."""
         yield first, None
-        yield first, RETRY_BEAM
+        if beam_size := _retry_beam(source):
+            yield first, beam_size
         lost = first.lost_in(hypotheses[0]) if hypotheses else set()
         everything = {token.start for token in source}
         sets = STAND_IN_SETS
@@ -115,7 +119,7 @@ class SentenceTranslator:
             prompt = Prompt(source, self._lexicon, stand_ins, withheld)
             if prompt.text not in tried and self._is_usable(prompt):
                 tried.add(prompt.text)
-                yield prompt, RETRY_BEAM
+                yield prompt, beam_size
 
     def _sound(
         self, source: list[Token], prompt: Prompt, hypotheses: list[Hypothesis]
@@ -147,6 +151,11 @@ class SentenceTranslator:
         pieces = [piece for piece in pieces if piece and piece != source]
         outcomes = yield from together([self._whole(piece) for piece in pieces])
         return _patched(source, pieces, outcomes)
+
+
+def _retry_beam(source: list[Token]) -> int | None:
+    words = sum(token.kind is Kind.WORD for token in source)
+    return RETRY_BEAM if words <= MOST_WORDS_FOR_RETRY_BEAM else None
 
 
 def _clauses(source: list[Token]) -> list[list[Token]]:

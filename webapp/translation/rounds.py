@@ -4,24 +4,18 @@ The work on one sentence is a `Task`: a generator that yields what it wants tran
 sent the hypotheses. So repairs read as straight-line code, and still share batches.
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections import deque
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from itertools import islice
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
-from webapp.inference.interface import Hypothesis, SearchOptions, SentenceModel
-from webapp.models.config import Formality
+from webapp.inference.interface import Hypothesis, Request, Searches
 
-WINDOW = 256
-"""The most sentences in one call of the model. Cores fall idle between calls."""
-RETRY_WAIT = 32
-"""A retry waits for this many more sentences, so that their retries share its batches."""
-
-
-class Request(NamedTuple):
-    sentence: str
-    beam_size: int | None = None
-
+WINDOW = 48
+"""Sentences are started this many at a time, and the model orders them by length."""
+MOST_UNREAD = 5 * WINDOW
+"""How far a job may run on while an earlier sentence is still being tried."""
 
 T = TypeVar("T")
 Answers = list[list[Hypothesis]]
@@ -34,82 +28,70 @@ class Running(Generic[T]):
     def __init__(self, task: Task[T]) -> None:
         self._task = task
         self.requests: list[Request] = []
+        self.found: dict[Request, list[Hypothesis]] = {}
         self.answer(None)
 
     def answer(self, answers: Answers | None) -> None:
+        self.found = {}
         try:
             self.requests = next(self._task) if answers is None else self._task.send(answers)
         except StopIteration as stop:
             self.requests, self.result = [], stop.value
 
 
+def ask(sentence: str, beam_size: int | None = None) -> Task[list[Hypothesis]]:
+    (hypotheses,) = yield [Request(sentence, beam_size)]
+    return hypotheses
+
+
 def together(tasks: Sequence[Task[T]]) -> Task[list[T]]:
-    return _in_step([Running(task) for task in tasks])
-
-
-def _in_step(tasks: Sequence[Running[T]]) -> Task[list[T]]:
-    while waiting := [task for task in tasks if task.requests]:
+    running = [Running(task) for task in tasks]
+    while waiting := [task for task in running if task.requests]:
         answers = iter((yield [request for task in waiting for request in task.requests]))
         for task in waiting:
             task.answer(list(islice(answers, len(task.requests))))
-    return [task.result for task in tasks]
+    return [task.result for task in running]
 
 
-class Rounds:
-    """One request's use of a model."""
+class Rounds(Generic[T]):
+    """Each task goes on as soon as its own answers are in, so no core waits for a retry."""
 
-    def __init__(self, model: SentenceModel, formality: Formality) -> None:
-        self._model = model
-        self._formality = formality
-        self._is_under_way = False
+    def __init__(self, searches: Searches) -> None:
+        self._searches = searches
+        self._askers: dict[Request, list[Running[T]]] = {}
 
-    def run(self, tasks: Iterator[Task[T]]) -> Generator[T, None, None]:
-        """Results in order, as they finish. A task first asks for its model's own beam."""
-        while window := [Running(task) for task in islice(tasks, WINDOW)]:
-            sentences = [request.sentence for task in window for request in task.requests]
-            with closing(self._translate(sentences, None)) as answers:
-                yield from self._run_window(window, answers)
+    def run(self, tasks: Iterable[Task[T]]) -> Generator[T, None, None]:
+        """Results in order, as they finish. Closing it drops the work that is left."""
+        coming = map(Running, tasks)
+        unread: deque[Running[T]] = deque()
+        with closing(self._searches):
+            while True:
+                has_room = len(self._askers) <= WINDOW and len(unread) + WINDOW <= MOST_UNREAD
+                if has_room and (window := list(islice(coming, WINDOW))):
+                    unread += window
+                    self._searches.start(self._new_requests(window))
+                elif not unread:
+                    return
+                elif unread[0].requests:
+                    self._deliver(*self._searches.next_finished())
+                else:
+                    yield unread.popleft().result
 
-    def _run_window(
-        self, window: list[Running[T]], answers: Iterator[list[Hypothesis]]
-    ) -> Iterator[T]:
-        held: list[Running[T]] = []
-        for task in window:
-            if task.requests:
-                task.answer(list(islice(answers, len(task.requests))))
-            held.append(task)
-            if not held[0].requests:
-                yield held.pop().result
-            elif len(held) > RETRY_WAIT:
-                # The model goes on with the rest of the window meanwhile.
-                yield from self._finish(held)
-                held = []
-        yield from self._finish(held)
-
-    def _finish(self, tasks: list[Running[T]]) -> Iterator[T]:
-        everything = Running(_in_step(tasks))
+    def _new_requests(self, tasks: list[Running[T]]) -> list[Request]:
+        new = []
         for task in tasks:
-            while task.requests:
-                everything.answer(self._answers(everything.requests))
-            yield task.result
+            for request in dict.fromkeys(task.requests):
+                if request not in self._askers:
+                    new.append(request)
+                self._askers.setdefault(request, []).append(task)
+        return new
 
-    def _answers(self, requests: list[Request]) -> Answers:
-        answers: dict[Request, list[Hypothesis]] = {}
-        for beam_size in {request.beam_size for request in requests}:
-            alike = list(dict.fromkeys(each for each in requests if each.beam_size == beam_size))
-            for start in range(0, len(alike), WINDOW):
-                batch = alike[start : start + WINDOW]
-                with closing(
-                    self._translate([each.sentence for each in batch], beam_size)
-                ) as found:
-                    answers.update(zip(batch, found, strict=True))
-        return [answers[request] for request in requests]
-
-    def _translate(
-        self, sentences: list[str], beam_size: int | None
-    ) -> Generator[list[Hypothesis], None, None]:
-        """A full queue may refuse a request's first call, but none that goes on with it."""
-        if sentences:
-            options = SearchOptions(self._formality, beam_size, under_way=self._is_under_way)
-            self._is_under_way = True
-            yield from self._model.translate(sentences, options)
+    def _deliver(self, request: Request, hypotheses: list[Hypothesis]) -> None:
+        answered = []
+        for task in self._askers.pop(request):
+            task.found[request] = hypotheses
+            if all(each in task.found for each in task.requests):
+                task.answer([task.found[each] for each in task.requests])
+                answered.append(task)
+        if retries := self._new_requests(answered):
+            self._searches.start(retries, are_retries=True)

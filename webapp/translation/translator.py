@@ -65,7 +65,7 @@ class Translator:
             translator = SentenceTranslator(model, lexicon, options.target, unsure_below)
             job = Job(translator, lexicon, glossaries, stored.manifest.is_classic)
             tasks = job.tasks(texts, markup, options.alternatives)
-            with closing(Rounds(model, formality).run(tasks)) as results:
+            with closing(Rounds(model.searches(formality)).run(tasks)) as results:
                 yield from _chunks(texts, results, is_html)
 
         return chunks()
