@@ -109,8 +109,8 @@ def latency(work: Workload) -> Iterator[Row]:
 def bulk(work: Workload) -> Iterator[Row]:
     sentences = work.sentences(300)
     with rivals() as (ours, theirs):
-        times = alternate(ours | theirs, [[sentences[at::2]] for at in range(2)])
-    rate = {name: words(sentences) / sum(each) for name, each in times.items()}
+        times = alternate(ours | theirs, [[sentences[at::2]] for at in (0, 1, 0, 1)])
+    rate = {name: 2 * words(sentences) / sum(each) for name, each in times.items()}
     rival = max(theirs, key=rate.__getitem__)
     for name, target in ((SAME_WEIGHTS, 0.9), (OVER_HTTP, 1.0)):
         figures = f"{rate[name]:.0f} words/s; CTranslate2 {rate[rival]:.0f} ({rival})"

@@ -73,3 +73,10 @@ def test_targets_get_one_typography(text, language, expected):
 )
 def test_pairs_that_lose_or_change_text_are_dropped(bad):
     assert clean([PAIR, bad, PAIR], "fr") == [PAIR]
+
+
+def test_spanish_keeps_to_one_informal_you():
+    with_tu = Pair("Do you have time?", "¿Tienes tiempo?")
+    with_vos = [Pair("Do you have time?", "¿Tenés tiempo?"), Pair("With you.", "Con vos.")]
+    assert clean([with_tu, *with_vos], "es") == [with_tu]
+    assert clean([Pair("Your keys.", "Vos clés.")], "fr") == [("Your keys.", "Vos clés.")]

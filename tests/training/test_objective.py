@@ -9,8 +9,8 @@ WEIGHTS = (RANDOM.random((5, 4)) < 0.7).astype(np.float32)
 TABLE = RANDOM.normal(size=(7, 7)).astype(np.float32)
 
 
-@pytest.mark.parametrize("parts", [1, 2, 3])
-def test_the_loss_and_its_gradient_are_those_of_cross_entropy_in_any_number_of_parts(parts):
+@pytest.mark.parametrize(("parts", "smoothing"), [(1, 0.0), (2, 0.1), (3, 0.0)])
+def test_the_loss_and_its_gradient_are_those_of_cross_entropy(parts, smoothing):
     import keras
 
     from webapp.training.objective import Objective
@@ -25,13 +25,13 @@ def test_the_loss_and_its_gradient_are_those_of_cross_entropy_in_any_number_of_p
             return keras.ops.take(self.table, batch["tokens"], axis=0)
 
     network = Bigrams()
-    loss = Objective(network, keras.optimizers.SGD(1.0), parts).learn(
+    loss = Objective(network, keras.optimizers.SGD(1.0), parts, smoothing).learn(
         Batch({"tokens": TOKENS}, LABELS, WEIGHTS)
     )
 
     chances = np.exp(TABLE[TOKENS]) / np.exp(TABLE[TOKENS]).sum(axis=-1, keepdims=True)
     wanted, shares = np.eye(7)[LABELS], (WEIGHTS / WEIGHTS.sum())[..., None]
     gradient = np.zeros_like(TABLE)
-    np.add.at(gradient, TOKENS, (chances - wanted) * shares)
+    np.add.at(gradient, TOKENS, (chances - wanted * (1 - smoothing) - smoothing / 7) * shares)
     assert loss == pytest.approx(-(np.log(chances) * wanted * shares).sum(), rel=1e-5)
     np.testing.assert_allclose(network.table.numpy(), TABLE - gradient, atol=1e-6)

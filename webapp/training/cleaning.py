@@ -12,11 +12,14 @@ PLAIN_MARKS = str.maketrans(
 )
 SENTENCE_BREAK = re.compile(r"[^\W\d_]{4}[.?!]\s+[¿¡]?[A-ZÀ-Ý]")
 FRENCH_LIGATURE = re.compile(r"(?<=\b[CcSsVvNnBb])oe(?=u)|(?:\b|(?<=man))oe(?=uvr|il|uf)")
+VOSEO = re.compile(r"\b(vos|sos|(ten|quer|pod|sab|hac|cre|deb|conoc)és)\b", re.IGNORECASE)
 
 
 def clean(pairs: Iterable[Pair], language: str) -> list[Pair]:
     tidied = (tidy(pair, language) for pair in pairs)
-    return [pair for pair in dict.fromkeys(tidied) if is_faithful(pair)]
+    kept = filter(is_faithful, dict.fromkeys(tidied))
+    # Informal Spanish is "tú". A model that has read "vos" mixes the two.
+    return [pair for pair in kept if language != "es" or not VOSEO.search(pair.target)]
 
 
 def tidy(pair: Pair, language: str) -> Pair:

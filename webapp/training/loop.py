@@ -55,7 +55,7 @@ class Trainer:
         self.network.encoder.trainable = False
         self.optimizer = RelativeAdam(tensor_scales(start, schedule))
         self.optimizer.build(self.network.trainable_variables)
-        self.objective = Objective(self.network, self.optimizer, parts)
+        self.objective = Objective(self.network, self.optimizer, parts, schedule.label_smoothing)
 
         self.variables = [*self.network.trainable_variables, *self.optimizer.variables]
         self.checkpoints = Checkpoints(folder, schedule.averaged_checkpoints)

@@ -20,9 +20,11 @@ FEWEST_ROWS = 3
 class Objective(keras.Model):
     """Its output is the loss. `network` gives logits, [B, T, V]."""
 
-    def __init__(self, network: keras.Model, optimizer: keras.Optimizer, parts: int) -> None:
+    def __init__(
+        self, network: keras.Model, optimizer: keras.Optimizer, parts: int, smoothing: float = 0.0
+    ) -> None:
         super().__init__(autocast=False)
-        self.network, self.parts = network, parts
+        self.network, self.parts, self.smoothing = network, parts, smoothing
         self.built = True
         self.compile(optimizer=optimizer, loss=lambda _, loss: loss)
 
@@ -32,7 +34,7 @@ class Objective(keras.Model):
         for start in range(self.parts):
             rows = slice(start, None, self.parts)
             part = {name: tensor[rows] for name, tensor in batch.items()}
-            loss += cross_entropy(self.network(part), part["labels"], shares[rows])
+            loss += cross_entropy(self.network(part), part["labels"], shares[rows], self.smoothing)
         return ops.reshape(loss, (1,))
 
     def learn(self, batch: Batch) -> float:
@@ -46,8 +48,11 @@ class Objective(keras.Model):
         return float(step(inputs, batch.label_weights[:, 0]))
 
 
-def cross_entropy(logits: Tensor, labels: Tensor, shares: Tensor) -> Tensor:
-    """With its gradient written out, which on a CPU takes a third of the time of Keras's own."""
+def cross_entropy(logits: Tensor, labels: Tensor, shares: Tensor, smoothing: float) -> Tensor:
+    """With its gradient written out, which on a CPU takes a third of the time of Keras's own.
+
+    Only the gradient is smoothed, so that the losses of all runs can be compared.
+    """
 
     @ops.custom_gradient  # type: ignore[untyped-decorator]
     def loss(
@@ -58,7 +63,9 @@ def cross_entropy(logits: Tensor, labels: Tensor, shares: Tensor) -> Tensor:
 
         def gradient(*arguments: Tensor, upstream: Tensor = None) -> Tensor:
             upstream = arguments[0] if upstream is None else upstream
-            wanted = ops.one_hot(labels, logits.shape[-1], dtype="float32")
+            choices = logits.shape[-1]
+            wanted = ops.one_hot(labels, choices, dtype="float32")
+            wanted = wanted * (1 - smoothing) + smoothing / choices
             return (chances - wanted) * (upstream * shares)[..., None], None, None
 
         return -ops.sum(ops.log(ops.maximum(right, 1e-30)) * shares), gradient

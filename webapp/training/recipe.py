@@ -49,6 +49,8 @@ class Schedule(Config):
     row_tokens: PositiveInt = 96
     """Target tokens in a row of a batch, and so the longest translation trained on."""
     checkpoint_steps: PositiveInt = 150
+    label_smoothing: float = Field(0.0, ge=0, lt=1)
+    """The share of each label that is spread over all tokens, against overconfidence."""
     averaged_checkpoints: PositiveInt = 2
 
 
