@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from webapp.inference.interface import Hypothesis, Request, Searches
 
@@ -53,12 +53,12 @@ def together(tasks: Sequence[Task[T]]) -> Task[list[T]]:
     return [task.result for task in running]
 
 
-class Rounds(Generic[T]):
+class Rounds:
     """Each task goes on as soon as its own answers are in, so no core waits for a retry."""
 
     def __init__(self, searches: Searches) -> None:
         self._searches = searches
-        self._askers: dict[Request, list[Running[T]]] = {}
+        self._askers: dict[Request, list[Running[Any]]] = {}
 
     def run(self, tasks: Iterable[Task[T]]) -> Generator[T, None, None]:
         """Results in order, as they finish. Closing it drops the work that is left."""
