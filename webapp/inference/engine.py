@@ -15,6 +15,7 @@ from webapp.inference.batch import Batch
 from webapp.inference.cache import SentenceCache
 from webapp.inference.compiling import CompileError, compile_anywhere
 from webapp.inference.cores import usable_cores
+from webapp.inference.huge_pages import use_huge_pages
 from webapp.inference.interface import SentenceModel
 from webapp.inference.litert_runtime import LiteRTRuntime, open_graphs
 from webapp.inference.model import ScheduledModel
@@ -182,7 +183,9 @@ class Engine:
             batch.reserve(limits.sentences, longest)
             return batch
 
-        return Lanes(open_batch, lanes)
+        opened = Lanes(open_batch, lanes)
+        use_huge_pages()
+        return opened
 
     def _open_keras(self, stored: StoredModel) -> Lanes:
         from webapp.inference.keras_runtime import KerasRuntime, limit_threads
