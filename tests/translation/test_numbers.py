@@ -75,10 +75,18 @@ def test_a_hidden_price_gains_no_second_sign():
     assert translate("It is $40 now.", Model(answers)).count("$") == 1
 
 
-@pytest.mark.parametrize(("number", "written"), [("$2.5M", "71"), ("5 PM", "71 heures")])
+@pytest.mark.parametrize(
+    ("number", "written"), [("$2.5M", "71"), ("5 PM", "71 heures"), ("7:30 pm", "71 ans")]
+)
 def test_a_number_is_hidden_with_its_ending(number, written):
     answers = {f"It is {number} now.": ["Voici 9 ici."], "It is 71 now.": [f"Voici {written} ici."]}
     assert translate(f"It is {number} now.", Model(answers)) == f"Voici {number} ici."
+
+
+@pytest.mark.parametrize("written", ["Voici 71.", "Voici 71"])
+def test_a_time_with_its_own_stop_ends_a_sentence_with_one(written):
+    answers = {"It is 8 p.m. now.": ["Voici 9 ici."], "It is 71 now.": [written]}
+    assert translate("It is 8 p.m. now.", Model(answers)) == "Voici 8 p.m."
 
 
 def test_a_price_takes_its_sign_into_its_tags():

@@ -20,14 +20,22 @@ def with_final_stop(target: list[Token], source: list[Token]) -> list[Token]:
         return target
     last = source[-1]
     has_stop = any(token.text in STOPS for token in source[-3:]) and last.kind is Kind.MARK
-    if not has_stop and target[-1].text == "." and target[-1].kind is Kind.MARK:
-        return stripped(target[:-1])
+    if target[-1].text == "." and target[-1].kind is Kind.MARK:
+        if not has_stop or _ends_in_own_stop(target[:-1]):
+            return stripped(target[:-1])
+    elif last.text == "." and _ends_in_own_stop(target):
+        return target
     is_final = last.kind is Kind.MARK and (last.text in STOPS or last.text in (":", ";"))
     if is_final and last.text.isascii() and target[-1].kind is not Kind.MARK:
         return [*target, last]
     if last.text == "..." and target[-1].text == ".":
         return [*target[:-1], last]
     return target
+
+
+def _ends_in_own_stop(tokens: list[Token]) -> bool:
+    """The stop of "8 p.m." ends a sentence too."""
+    return bool(tokens) and tokens[-1].kind is Kind.NUMBER and tokens[-1].text.endswith(".")
 
 
 def with_asides(target: list[Token], source: list[Token], asides: list[Token]) -> list[Token]:
