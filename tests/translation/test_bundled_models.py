@@ -31,3 +31,15 @@ def test_both_pairs(translator, text, options, french, spanish):
     for target, pattern in (("fr", french), ("es", spanish)):
         (translation,) = translator.translate([text], Options("en", target, **options))
         assert re.search(pattern, translation.text)
+
+
+@pytest.mark.parametrize(("target", "last_word"), [("fr", "février"), ("es", "febrero")])
+def test_a_long_sentence_keeps_its_end(translator, target, last_word):
+    sentence = (
+        "Although the manager warned yesterday that there is no alternative to the changes and that"
+        " the period agreed for applying them may be too short, the leader of the largest group of"
+        " employees replied that he will not support any further measures of this kind, asked for"
+        " an independent study of their effects, and repeated his demand for a vote in February."
+    )
+    (translation,) = translator.translate([sentence], Options("en", target))
+    assert last_word in translation.text
