@@ -11,6 +11,7 @@ import regex
 
 from webapp.inference.interface import Hypothesis, Link
 from webapp.translation.lexicon import Lexicon, without_accents
+from webapp.translation.magnitudes import counts_thousands
 from webapp.translation.numbers import NUMBER_WORDS, end_of_hidden, keeps_currencies, number_pattern
 from webapp.translation.stand_ins import StandIns, Supply
 from webapp.translation.tokens import PROTECTED, SPACE, Kind, Token, joined, plain
@@ -140,6 +141,8 @@ class Prompt:
         numbers = [t for t in self.tokens if t.kind is Kind.NUMBER and t.start not in self._hidden]
         for number in sorted(numbers, key=lambda token: -sum(map(str.isdigit, token.text))):
             found = number_pattern(number.text, self._lexicon.language).search(text)
+            if counts_thousands(number, self.tokens):
+                found = number_pattern(f"{number.text}000", "en").search(text) or found
             if found is None:
                 return None
             # French spaces a colon, and a model may do so inside a score or a time.

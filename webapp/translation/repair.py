@@ -11,6 +11,7 @@ from webapp.translation.clauses import A_CLAUSE, best_cut
 from webapp.translation.detection import detect_language
 from webapp.translation.glossary import with_elision
 from webapp.translation.lexicon import Lexicon
+from webapp.translation.magnitudes import changes_magnitude
 from webapp.translation.numbers import has_figures_for_words
 from webapp.translation.prompt import Prompt
 from webapp.translation.results import Status
@@ -33,7 +34,7 @@ class Outcome:
     status: Status
     alternatives: list[list[Token]] = field(default_factory=list)
     is_doubtful: bool = False
-    """It passed the checks, but may lack some words, or have figures for them."""
+    """It passed the checks, but may lack words, have figures for them, or misstate an amount."""
 
 
 def as_typed(tokens: list[Token]) -> list[Token]:
@@ -130,6 +131,8 @@ class SentenceTranslator:
                 continue
             is_doubtful = may_have_dropped_words(prompt.tokens, target)
             is_doubtful |= has_figures_for_words(source, target)
+            pair = self._lexicon.language, self._target_language
+            is_doubtful |= changes_magnitude(source, target, pair)
             target = with_final_stop(stripped(target), source)
             target = with_joints(with_asides(target, source, prompt.omitted), source)
             confidence = math.exp(min(hypothesis.log_probability, 0.0))
