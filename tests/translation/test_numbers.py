@@ -89,6 +89,14 @@ def test_a_time_with_its_own_stop_ends_a_sentence_with_one(written):
     assert translate("It is 8 p.m. now.", Model(answers)) == "Voici 8 p.m."
 
 
+def test_a_hidden_amount_keeps_the_unit_after_it():
+    answers = {
+        "It cost $2.5M years ago.": ["Voici 9 ans ici."],
+        "It cost 71 years ago.": ["Voici 71 ans ici."],
+    }
+    assert translate("It cost $2.5M years ago.", Model(answers)) == "Voici $2.5M ans ici."
+
+
 def test_a_price_takes_its_sign_into_its_tags():
     model = Model({"only $29 today": ["seulement 29 $ ce jour"]})
     assert translate("only <b>$29</b> today", model, format="html") == (

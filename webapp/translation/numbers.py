@@ -21,6 +21,7 @@ AMBIGUOUS_TIME = re.compile(r"p\.?m|^12(?:[:.]\d\d)?\s?a\.?m", re.IGNORECASE)
 HALF_DAY = r"(?=\D{0,20}?(?i:%s))"
 MORNING = HALF_DAY % r"a\.? ?m\b|matin|nuit|madrugada|noche"
 AFTERNOON = HALF_DAY % r"p\.? ?m\b|soir|midi|tarde|noche"
+TIME_ENDING = re.compile(r"[ap]\.?m\.?$", re.IGNORECASE)
 HOURS_OR_AGE = re.compile(r" ?(?:h|heures?|horas?|ans|años)\b")
 
 
@@ -59,7 +60,7 @@ def _grouped(digits: str) -> str:
 
 def end_of_hidden(token: Token, output: str, end: int) -> int:
     """A hidden "5pm" is whole, so it also replaces the "heures" or "ans" of its stand-in."""
-    is_time = token.kind is Kind.NUMBER and token.original.lower().endswith(("m", "m."))
+    is_time = token.kind is Kind.NUMBER and TIME_ENDING.search(token.original)
     found = HOURS_OR_AGE.match(output, end) if is_time else None
     return found.end() if found else end
 
