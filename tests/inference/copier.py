@@ -81,9 +81,10 @@ class Copier:
         rows, beams = self.inputs["tokens"].shape
         self.control.rows.append(rows)
         sources = self.inputs["memory_0"][:, 0, :, 0].astype(int)
-        probabilities = np.zeros((rows, beams, PIECES), "float32")
+        offers = np.zeros((rows, beams, 1), "int32")
         attention = np.zeros((rows, 1, beams, sources.shape[1]), "float32")
         for row, (position,) in enumerate(self.inputs["positions"]):
-            probabilities[row, :, sources[row, position]] = 1
+            offers[row] = sources[row, position]
             attention[row, :, :, max(position - 1, 0)] = 1
-        return StepOutputs(probabilities, np.zeros((rows, 2, beams, 1), "float32"), attention)
+        written = np.zeros((rows, 2, beams, 1), "float32")
+        return StepOutputs(offers, np.ones(offers.shape, "float32"), written, attention)

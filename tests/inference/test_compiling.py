@@ -51,11 +51,13 @@ def test_the_key_follows_what_goes_into_the_graph(model, monkeypatch):
         return compiled_path(replace(model, manifest=model.manifest.model_copy(update=fields)))
 
     usual, decoding = compiled_path(model), model.manifest.decoding
+    tokenizer = model.manifest.tokenizer
     assert (
         changed(description="New", decoding=decoding.model_copy(update={"length_penalty": 2}))
         == usual
     )
     assert changed(decoding=decoding.model_copy(update={"beam_size": 2})) != usual
+    assert changed(tokenizer=tokenizer.model_copy(update={"banned_ids": (0,)})) != usual
     assert changed(checksums=model.manifest.checksums | {"decoder.safetensors": "0"}) != usual
     monkeypatch.setattr(compiling, "converter_version", lambda: "next")
     assert compiled_path(model) != usual

@@ -101,7 +101,8 @@ def scripted(chances, length_penalty=1.0, beam_size=None, limit=20):
     search.remember_source(np.zeros((2, 1, 1), "float32"))
     while not search.done:
         rows = [[chances[beam.token].get(token, 0) for token in range(8)] for beam in search.beams]
-        search.advance(np.array(rows), np.zeros((len(rows), 2, 1)), np.zeros((len(rows), 1)))
+        offers, written = np.tile(range(8), (len(rows), 1)), np.zeros((len(rows), 2, 1))
+        search.advance(offers, np.array(rows), written, np.zeros((len(rows), 1)))
     return search
 
 
@@ -128,6 +129,12 @@ def test_the_slots_of_dead_beams_are_used_again():
     chances = {token: {3: 0.4, 4: 0.3, 5: 0.2, 6: 0.1} for token in (0, 3)}
     search = scripted(chances | {token: {7: 1e-9} for token in (4, 5, 6)}, limit=50)
     assert len(search.slot_positions) == 50
+
+
+def test_the_beam_stays_full_when_every_hypothesis_would_rather_end():
+    chances = {0: {3: 0.6, 4: 0.4}, 3: {END: 0.9, 5: 0.1}, 4: {END: 0.9, 6: 0.1}}
+    search = scripted(chances, beam_size=2, limit=2)
+    assert [beam.token for beam in search.beams] == [5, 6]
 
 
 def test_a_network_that_gives_nan_is_an_error():

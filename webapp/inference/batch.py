@@ -26,7 +26,6 @@ class Batch:
         self._runtime = runtime
         self._config = config = manifest.require_transformer()
         self._beams = manifest.decoding.beam_size
-        self._banned = np.array(manifest.tokenizer.banned_ids, np.intp)
         self._aligning_heads = aligning_heads(config)
         self._halves = [
             slice(index * config.num_heads, (index + 1) * config.num_heads)
@@ -45,10 +44,10 @@ class Batch:
             searches.pop()
         places = self._arrange(searches)
         self._write_beams(places)
-        probabilities, written, attention = self._runtime.step()
-        probabilities = probabilities.reshape(len(self._rows) * self._beams, -1)
-        probabilities[:, self._banned] = 0
-        written = written.transpose(0, 2, 1, 3).reshape(len(probabilities), -1, written.shape[3])
+        offers, probabilities, written, attention = self._runtime.step()
+        beams = len(self._rows) * self._beams
+        offers, probabilities = offers.reshape(beams, -1), probabilities.reshape(beams, -1)
+        written = written.transpose(0, 2, 1, 3).reshape(beams, -1, written.shape[3])
         attention = attention[:, : self._aligning_heads].sum(axis=1).reshape(len(written), -1)
 
         rows, slots, fresh = [], [], []
@@ -56,7 +55,7 @@ class Batch:
             first = own_rows.start * self._beams
             live = slice(first, first + len(search.beams))
             looks = attention[live, : len(search.source)].copy()
-            for slot in search.advance(probabilities[live], written[live], looks):
+            for slot in search.advance(offers[live], probabilities[live], written[live], looks):
                 # A slot past the end is copied in when the next step makes room.
                 for row in own_rows if slot < self._slots else ():
                     rows.append(row)

@@ -24,6 +24,9 @@ from webapp.store.manifest import MANIFEST_FILE
 CONVERTER_SOURCES = (
     "inference/convert.py",
     "inference/graphs.py",
+    "inference/int4.py",
+    "inference/shortlist.py",
+    "inference/tables.py",
     "models/layers.py",
     "models/recurrent.py",
     "models/transformer.py",
@@ -48,6 +51,7 @@ def compiled_path(model: StoredModel, cache_folder: Path | None = None) -> Path:
         converter_version(),
         manifest.architecture.model_dump_json(),
         manifest.decoding.beam_size,
+        manifest.tokenizer.banned_ids,
         sorted(manifest.checksums.items()),
     )
     key = hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

@@ -6,52 +6,45 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import tensorflow as tf
 
 from webapp.inference import graphs
-from webapp.inference.runtime import Floats
-from webapp.models.layers import Tensor
+from webapp.inference.int4 import with_matrix_in_int4
+from webapp.inference.shortlist import Shortlist
+from webapp.inference.tables import gather_floats, int8_look_up
 from webapp.models.transformer import Transformer
 from webapp.store.folder import StoredModel
-from webapp.store.manifest import ModelError, read_manifest
+from webapp.store.manifest import Manifest, ModelError, read_manifest
 from webapp.store.network import build_network, build_recurrent_network
-from webapp.store.weights import quantize
 
 
-def convert(network: Transformer, beams: int, folder: Path) -> None:
+def convert(network: Transformer, manifest: Manifest) -> dict[str, bytes]:
     """The number of beams is fixed, since XNNPACK takes only reshapes with one open size."""
     for stack in (network.encoder, network.decoder):
         stack.embedding.__dict__["look_up"] = int8_look_up(stack.embedding.table.numpy())
         if (relative := stack.relative) is not None:
             table = relative.table.numpy()[relative.buckets]
             relative.__dict__["look_up"] = partial(gather_floats, table)
-    write_graphs(graphs.traced(network, beams), folder, [tf.lite.Optimize.DEFAULT])
+    shortlist = Shortlist(network.decoder, manifest)
+    functions = graphs.traced(network, shortlist, manifest.decoding.beam_size)
+    converted = to_litert(functions, [tf.lite.Optimize.DEFAULT])
+    return converted | {"step": with_matrix_in_int4(converted["step"], shortlist.rough_matrix)}
 
 
-def write_graphs(functions: Mapping[str, Any], folder: Path, optimizations: list[Any]) -> None:
+def to_litert(functions: Mapping[str, Any], optimizations: list[Any]) -> dict[str, bytes]:
+    converted = {}
     for name, function in functions.items():
         owner = tf.Module()
         owner.captured = list(function.variables)
         converter = tf.lite.TFLiteConverter.from_concrete_functions([function], owner)
         converter.optimizations = optimizations
-        (folder / f"{name}.tflite").write_bytes(converter.convert())
-
-
-def int8_look_up(table: Floats) -> Callable[[Tensor], Tensor]:
-    """With a scale for each row, as the weights are stored."""
-    whole, scales = quantize(table)
-    return lambda rows: tf.cast(tf.gather(whole, rows), tf.float32) * gather_floats(scales, rows)
-
-
-def gather_floats(table: Floats, rows: Tensor) -> Tensor:
-    """As bits, because the converter would round a table of floats with one scale for all."""
-    return tf.bitcast(tf.gather(table.view(np.int32), rows), tf.float32)
+        converted[name] = converter.convert()
+    return converted
 
 
 def exit_with_parent() -> None:
@@ -66,11 +59,13 @@ def main(model_folder: Path, output_folder: Path) -> None:
         model = StoredModel(model_folder, read_manifest(model_folder))
         if model.manifest.is_classic:
             recurrent = build_recurrent_network(model.read())
-            write_graphs(graphs.traced_recurrent(recurrent), output_folder, [])
+            converted = to_litert(graphs.traced_recurrent(recurrent), [])
         else:
-            convert(build_network(model.read()), model.manifest.decoding.beam_size, output_folder)
+            converted = convert(build_network(model.read()), model.manifest)
     except ModelError as error:
         sys.exit(str(error))
+    for name, graph in converted.items():
+        (output_folder / f"{name}.tflite").write_bytes(graph)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ class DirectSearch:
 
     def __init__(self, network: Transformer, manifest: Manifest) -> None:
         self._manifest = manifest
-        self._batch = Batch(KerasRuntime(network, manifest.decoding.beam_size), manifest)
+        self._batch = Batch(KerasRuntime(network, manifest), manifest)
 
     def translate(
         self, sentences: Sequence[str], tokenizer: Tokenizer, options: SearchOptions = USUAL

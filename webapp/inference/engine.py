@@ -193,4 +193,4 @@ class Engine:
 
         limit_threads(self._cores())
         network, manifest = build_network(stored.read()), stored.manifest
-        return Lanes(lambda: Batch(KerasRuntime(network, manifest.decoding.beam_size), manifest), 1)
+        return Lanes(lambda: Batch(KerasRuntime(network, manifest), manifest), 1)

@@ -3,17 +3,48 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 from keras import ops
 
-from webapp.inference.runtime import INTEGER_INPUTS
-from webapp.models.layers import KeysValues, Tensor, as_float
+from webapp.inference.runtime import INTEGER_INPUTS, Floats
+from webapp.models.layers import HIDDEN, KeysValues, Tensor, as_float
 from webapp.models.recurrent import CharLstm, RecurrentNetwork
-from webapp.models.transformer import Transformer
+from webapp.models.transformer import Decoder, Transformer
+from webapp.store.manifest import Manifest
 
 Tensors = dict[str, Tensor]
 Shape = tuple[int | None, ...]
+
+FEWEST_OFFERS = 16
+
+
+class Offers(NamedTuple):
+    """Each beam's likeliest next tokens, [B, K, N]. A banned one has no probability."""
+
+    tokens: Tensor
+    probabilities: Tensor
+
+
+OutputLayer = Callable[[Tensor], Offers]
+
+
+def offer_count(manifest: Manifest) -> int:
+    wanted = max(FEWEST_OFFERS, 2 * manifest.decoding.beam_size)
+    return min(wanted, manifest.require_transformer().target_vocabulary_size)
+
+
+def ban_bias(manifest: Manifest) -> Floats:
+    bias = np.zeros(manifest.require_transformer().target_vocabulary_size, np.float32)
+    bias[list(manifest.tokenizer.banned_ids)] = HIDDEN
+    return bias
+
+
+def exact_offers(decoder: Decoder, manifest: Manifest, state: Tensor) -> Offers:
+    scores = ops.log_softmax(decoder.logits(state)) + ban_bias(manifest)
+    best, tokens = ops.top_k(scores, offer_count(manifest))
+    return Offers(tokens, ops.exp(best))
 
 
 def encode(network: Transformer, **inputs: Tensor) -> Tensors:
@@ -21,12 +52,12 @@ def encode(network: Transformer, **inputs: Tensor) -> Tensors:
     return {"memory": join_heads(chain(*memory))}
 
 
-def step(network: Transformer, **inputs: Tensor) -> Tensors:
+def step(network: Transformer, output_layer: OutputLayer, **inputs: Tensor) -> Tensors:
     def pairs(name: str) -> list[KeysValues]:
         layers = range(network.config.decoder_layers)
         return [(inputs[f"{name}_{2 * at}"], inputs[f"{name}_{2 * at + 1}"]) for at in layers]
 
-    logits, written, attention = network.step(
+    state, written, attention = network.step(
         inputs["tokens"],
         inputs["positions"],
         pairs("past"),
@@ -35,8 +66,10 @@ def step(network: Transformer, **inputs: Tensor) -> Tensors:
         pairs("memory"),
         inputs["source_mask"],
     )
+    offers = output_layer(state)
     return {
-        "probabilities": ops.softmax(logits),
+        "offers": offers.tokens,
+        "probabilities": offers.probabilities,
         "written": join_heads(chain(*written)),
         "attention": join_heads(attention),
     }
@@ -57,7 +90,7 @@ def trace(function: Callable[..., Tensors], **shapes: Shape) -> Any:
     return graph.get_concrete_function(**specs)
 
 
-def traced(network: Transformer, beams: int) -> dict[str, Any]:
+def traced(network: Transformer, output_layer: OutputLayer, beams: int) -> dict[str, Any]:
     """Both as TensorFlow graphs, which serve every length and batch size."""
     config = network.config
     caches = {
@@ -68,7 +101,7 @@ def traced(network: Transformer, beams: int) -> dict[str, Any]:
     return {
         "encode": trace(partial(encode, network), source=(1, None), positions=(1, None)),
         "step": trace(
-            partial(step, network),
+            partial(step, network, output_layer),
             tokens=(None, beams),
             positions=(None, 1),
             visible=(None, beams, None),

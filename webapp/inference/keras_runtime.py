@@ -21,18 +21,20 @@ from webapp.inference.runtime import (
 )
 from webapp.models.recurrent import RecurrentNetwork
 from webapp.models.transformer import Transformer
+from webapp.store.manifest import Manifest
 
 
 class KerasRuntime:
-    def __init__(self, network: Transformer, beams: int) -> None:
+    def __init__(self, network: Transformer, manifest: Manifest) -> None:
+        output_layer = partial(graphs.exact_offers, network.decoder, manifest)
         self._inputs: dict[str, NDArray[Any]] = {}
         self._functions: dict[str, Callable[..., graphs.Tensors]]
         if keras.backend.backend() == "tensorflow":
-            self._functions = graphs.traced(network, beams)
+            self._functions = graphs.traced(network, output_layer, manifest.decoding.beam_size)
         else:
             self._functions = {
                 "encode": partial(graphs.encode, network),
-                "step": partial(graphs.step, network),
+                "step": partial(graphs.step, network, output_layer),
             }
 
     def encode(self, source: Integers) -> Floats:

@@ -1,7 +1,7 @@
 """What search needs from a runtime: a network's `encode` and `step`, on NumPy arrays.
 
 Shapes: B rows, K beams in a row, S source tokens, P cache slots, L decoder layers, H heads,
-D head size, V target vocabulary. An axis of 2LH holds each layer's keys and then its values.
+D head size, N tokens offered. An axis of 2LH holds each layer's keys and then its values.
 `Transformer.step` explains the inputs.
 """
 
@@ -19,7 +19,8 @@ INTEGER_INPUTS = ("source", "token", "tokens", "positions", "distances")
 
 
 class StepOutputs(NamedTuple):
-    probabilities: Floats  # [B, K, V]
+    offers: Integers  # each beam's likeliest next tokens, [B, K, N]
+    probabilities: Floats  # [B, K, N]
     written: Floats  # [B, 2LH, K, D]
     attention: Floats  # [B, LH, K, S]
 

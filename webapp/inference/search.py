@@ -1,6 +1,6 @@
 """Beam search for one sentence. `Batch` runs many of them through the network together.
 
-Shapes: W live beams, S source tokens, P cache slots, T target tokens, V target vocabulary,
+Shapes: W live beams, S source tokens, P cache slots, T target tokens, N tokens offered,
 L decoder layers, H heads, D head size.
 """
 
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.inference.interface import SearchOptions
-from webapp.inference.runtime import Floats
+from webapp.inference.runtime import Floats, Integers
 from webapp.store.manifest import Manifest
 
 NO_CACHE = np.empty((0, 0, 0), np.float32)
@@ -71,14 +71,16 @@ class Search:
         self.memory[:] = memory
         self.past = own_pages((self.limit * self.width, heads, size))
 
-    def advance(self, probabilities: Floats, written: Floats, attention: Floats) -> list[int]:
+    def advance(
+        self, offers: Integers, probabilities: Floats, written: Floats, attention: Floats
+    ) -> list[int]:
         """Extend the beams by a token, and return the cache slots that were written.
 
-        Takes each live beam's [W, V], which it overwrites, [W, 2LH, D] and [W, S].
+        Takes each live beam's part of a step's outputs: [W, N] twice, [W, 2LH, D] and [W, S].
         """
         self.length += 1
         survivors: list[tuple[float, int, int]] = []
-        for rank, (total, parent, token) in enumerate(self._continuations(probabilities)):
+        for rank, (total, parent, token) in enumerate(self._continuations(offers, probabilities)):
             if token != self._end_id:
                 survivors.append((total, parent, token))
                 if len(survivors) == self.width:
@@ -103,26 +105,21 @@ class Search:
         """Free the caches, which take megabytes."""
         self.memory, self.past = None, NO_CACHE
 
-    def _continuations(self, probabilities: Floats) -> list[tuple[float, int, int]]:
-        """Each beam's end and its likeliest other tokens, as (total, beam, token), best first."""
-        rows = np.arange(len(self.beams))
-        totals = [beam.log_probability for beam in self.beams]
-        tokens = np.full(len(rows), self._end_id)
-        found = []
-        # A few passes of argmax take far less time than one partition of the vocabulary.
-        for left in range(self.width, -1, -1):
-            chances = probabilities[rows, tokens].tolist()
-            found += [
-                (totals[row] + math.log(chances[row]), row, token)
-                for row, token in enumerate(tokens.tolist())
-                if chances[row] > 0
-            ]
-            if left:
-                probabilities[rows, tokens] = 0
-                tokens = probabilities.argmax(axis=1)
-        if not found:
+    def _continuations(
+        self, offers: Integers, probabilities: Floats
+    ) -> list[tuple[float, int, int]]:
+        """As (total, beam, token), best first: enough to fill the beam even if each beam ends."""
+        with np.errstate(divide="ignore"):
+            totals = np.log(probabilities, dtype=np.float64)
+        totals += [[beam.log_probability] for beam in self.beams]
+        best = (-totals).argsort(axis=None, kind="stable")[: 2 * self.width]
+        rows = best // offers.shape[1]
+        found = zip(
+            totals.take(best).tolist(), rows.tolist(), offers.take(best).tolist(), strict=True
+        )
+        if not (possible := [it for it in found if it[0] > -math.inf]):
             raise FloatingPointError("the network gave no token a chance")
-        return sorted(found, reverse=True)
+        return possible
 
     def _remember(self, parents: list[int], written: Floats) -> dict[int, int]:
         """Cache the keys and values of the beams that go on, in slots that none of them needs."""

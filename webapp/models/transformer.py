@@ -1,7 +1,7 @@
 """One encoder-decoder for T5 and Marian: `call` trains, `encode` and `step` decode.
 
 Shapes: B sentences, K beams, S source tokens, T target tokens, P cache slots, H heads,
-D head size, V target vocabulary.
+D head size, C hidden size, V target vocabulary.
 """
 
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,7 @@ from webapp.models.layers import (
 
 
 class Step(NamedTuple):
-    logits: Tensor  # [B, K, V]
+    state: Tensor  # what `Decoder.logits` reads, [B, K, C]
     written: list[KeysValues]  # for each layer, [B, H, K, D]
     attention: list[Tensor]  # over the source, for each layer, [B, H, K, S]
 
@@ -88,12 +88,16 @@ class Decoder(Stack):
     def memory(self, encoded: Tensor) -> list[KeysValues]:
         return [attention.keys_values(encoded) for attention in self.cross_attention]
 
-    def logits(self, hidden: Tensor) -> Tensor:
-        hidden = self.finish(hidden)
-        if self.config.tied_output and self.config.family == "t5":
-            hidden = hidden * self.config.hidden_dim**-0.5
-        kernel = self.embedding.table if self.output_kernel is None else self.output_kernel
-        logits = as_float(project(hidden, kernel, self.compute_dtype))
+    def finish(self, hidden: Tensor) -> Tensor:
+        state = super().finish(hidden)
+        is_scaled = self.config.tied_output and self.config.family == "t5"
+        return state * self.config.hidden_dim**-0.5 if is_scaled else state
+
+    def output_matrix(self) -> Tensor:
+        return self.embedding.table if self.output_kernel is None else self.output_kernel
+
+    def logits(self, state: Tensor) -> Tensor:
+        logits = as_float(project(state, self.output_matrix(), self.compute_dtype))
         return logits if self.output_bias is None else logits + self.output_bias
 
 
@@ -129,7 +133,7 @@ class Transformer(keras.Model):
             hidden, _ = decoder.self_attention[index](hidden, self_bias)
             hidden, _ = decoder.cross_attention[index](hidden, cross_bias, memory)
             hidden = decoder.feed_forward[index](hidden)
-        return decoder.logits(hidden)
+        return decoder.logits(decoder.finish(hidden))
 
     def encode(self, source: Tensor, positions: Tensor) -> list[KeysValues]:
         """One sentence's tokens, [1, S], to each decoder layer's keys and values, [1, H, S, D].
@@ -173,7 +177,7 @@ class Transformer(keras.Model):
             hidden = decoder.feed_forward[index](hidden)
             written.append(new)
             attention.append(weights)
-        return Step(decoder.logits(hidden), written, attention)
+        return Step(decoder.finish(hidden), written, attention)
 
     def named_weights(self) -> dict[str, Tensor]:
         return {variable.path: variable for variable in self.weights}
