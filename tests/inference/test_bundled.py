@@ -6,11 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from ai_edge_litert.schema_py_generated import TensorType
-from ai_edge_litert.tools.flatbuffer_utils import read_model
 
 from tests.support.searching import search
-from webapp.inference.compiling import compile_model
 from webapp.inference.engine import Engine
 from webapp.resources import ROOT
 from webapp.store.catalog import ModelStore
@@ -62,14 +59,6 @@ def test_words_link_to_their_source_across_a_change_of_order(engine, name, sente
     found = {best.text[c:d]: sentence[a:b] for a, b, c, d in best.alignment}
     assert found.items() >= links.items()
     assert "".join(best.text[c:d] for *_, c, d in best.alignment) == "".join(best.text.split())
-
-
-@pytest.mark.parametrize("name", ["en-fr", "en-es"])
-def test_the_rough_output_layer_alone_is_in_int4(engine, name):
-    stored = engine.store.named(name)
-    (graph,) = read_model(compile_model(stored) / "step.tflite").subgraphs
-    (rows,) = [tensor.shape[0] for tensor in graph.tensors if tensor.type == TensorType.INT4]
-    assert rows >= stored.manifest.architecture.target_vocabulary_size
 
 
 def test_a_wide_beam_gives_distinct_hypotheses(engine):

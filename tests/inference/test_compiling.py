@@ -6,6 +6,8 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from ai_edge_litert.schema_py_generated import TensorType
+from ai_edge_litert.tools.flatbuffer_utils import read_model
 
 from tests.inference.copier import store_with
 from tests.support.searching import search
@@ -115,13 +117,25 @@ def test_the_converters_complaint_reaches_the_user(model, tmp_path):
     assert [path.suffix for path in (tmp_path / "compiled").iterdir()] == [".lock"]
 
 
-def test_a_compiled_marian_scores_as_its_keras_network_does(tmp_path):
+@pytest.mark.parametrize("for_avx2", [False, True])
+def test_a_compiled_marian_scores_as_its_keras_network_does(tmp_path, monkeypatch, for_avx2):
     """The bundled models, which are T5s, have tests of their own."""
+    from webapp.inference.convert import convert
+    from webapp.store.network import build_network
+
     store = ModelStore(tmp_path / "models", tmp_path / "none")
     store.add("tiny", tiny_model(family="marian", activation="gelu", decoder_layers=1))
+    stored = store.named("tiny")
+    converted = convert(build_network(stored.read()), stored.manifest, for_avx2=for_avx2)
+    for name, graph in converted.items():
+        (tmp_path / f"{name}.tflite").write_bytes(graph)
+    (step,) = read_model(tmp_path / "step.tflite").subgraphs
+    assert sum(tensor.type == TensorType.INT4 for tensor in step.tensors) == for_avx2
+
+    monkeypatch.setattr("webapp.inference.engine.compile_anywhere", lambda *_: tmp_path)
     best = {}
     for runtime in ("litert", "keras"):
-        with closing(Engine(store, runtime=runtime, cache_folder=tmp_path)) as engine:
+        with closing(Engine(store, runtime=runtime)) as engine:
             results = search(engine.model("tiny"), SENTENCES, beam_size=6)
             best[runtime] = [found[0].log_probability for found in results]
     assert best["litert"] == pytest.approx(best["keras"], rel=0.03)

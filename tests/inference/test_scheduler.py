@@ -2,6 +2,7 @@ import multiprocessing
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -13,6 +14,7 @@ from webapp.inference.compiling import CompileError
 from webapp.inference.engine import Engine
 from webapp.inference.interface import BusyError, Request
 from webapp.inference.scheduler import Scheduler
+from webapp.store.manifest import Decoding
 from webapp.translation.rounds import MOST_UNREAD, WINDOW
 
 
@@ -94,6 +96,21 @@ def test_requests_share_a_batch_and_leave_it_as_they_finish(open_engine, control
     for job in (first, *others):
         job.result()
     assert list(dict.fromkeys(control.rows)) == [3, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("only_avx2", "beam_size", "rows"), [(True, 3, [4, 2]), (True, 4, [6]), (False, 3, [6])]
+)
+def test_with_avx2_a_step_takes_whole_tiles_of_beams(
+    tmp_path, control, monkeypatch, only_avx2, beam_size, rows
+):
+    monkeypatch.setattr(engine_module, "has_only_avx2", lambda: only_avx2)
+    store = store_with(tmp_path, "fr", decoding=Decoding(beam_size=beam_size))
+    sentences = [f"the fox {number}" for number in range(6)]
+    with closing(Engine(store, threads=1)) as engine:
+        assert texts(engine, sentences) == sentences
+    _reserving, *steps = control.rows
+    assert list(dict.fromkeys(steps)) == rows
 
 
 def test_sentences_are_batched_by_length(open_engine, control):

@@ -5,6 +5,7 @@ step copies only the new keys and values, and a search that was set aside loses 
 Shapes are those of `runtime`.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,12 +21,18 @@ SOURCE_STEP = 8
 
 
 class Batch:
-    def __init__(self, runtime: Runtime, manifest: Manifest, capacity: int | None = None) -> None:
-        """`capacity` bounds a step's cache slots and source tokens, over all its rows."""
+    def __init__(
+        self, runtime: Runtime, manifest: Manifest, capacity: int | None = None, tile: int = 1
+    ) -> None:
+        """`capacity` bounds a step's cache slots and source tokens, over all its rows.
+
+        `tile` is how many beams the runtime multiplies at once, and pays for even if it has fewer.
+        """
         self._capacity = capacity
         self._runtime = runtime
         self._config = config = manifest.require_transformer()
         self._beams = manifest.decoding.beam_size
+        self._rows_in_tiles = tile // math.gcd(tile, self._beams)
         self._aligning_heads = aligning_heads(config)
         self._halves = [
             slice(index * config.num_heads, (index + 1) * config.num_heads)
@@ -38,9 +45,9 @@ class Batch:
         search.remember_source(self._runtime.encode(search.source))
 
     def step(self, searches: Sequence[Search]) -> None:
-        """Advance these encoded searches by one token. The last wait if there is no room."""
+        """Advance these encoded searches by one token. The last may have to wait."""
         searches = list(searches)
-        while len(searches) > 1 and not self._has_room(searches):
+        while len(searches) > 1 and not self._go_together(searches):
             searches.pop()
         places = self._arrange(searches)
         self._write_beams(places)
@@ -77,8 +84,10 @@ class Batch:
         self._runtime.input("tokens").flat[:] = spread
         self._runtime.step()
 
-    def _has_room(self, searches: Sequence[Search]) -> bool:
+    def _go_together(self, searches: Sequence[Search]) -> bool:
         rows = sum(rows_needed(search, self._beams) for search in searches)
+        if rows > self._rows_in_tiles and rows % self._rows_in_tiles:
+            return False
         return self._capacity is None or rows * sum(padded_sizes(searches)) <= self._capacity
 
     def _arrange(self, searches: Sequence[Search]) -> dict[Search, range]:

@@ -15,25 +15,44 @@ import tensorflow as tf
 
 from webapp.inference import graphs
 from webapp.inference.int4 import with_matrix_in_int4
+from webapp.inference.processor import has_only_avx2
 from webapp.inference.shortlist import Shortlist
 from webapp.inference.tables import gather_floats, int8_look_up
+from webapp.models.layers import Tensor
 from webapp.models.transformer import Transformer
 from webapp.store.folder import StoredModel
 from webapp.store.manifest import Manifest, ModelError, read_manifest
 from webapp.store.network import build_network, build_recurrent_network
 
 
-def convert(network: Transformer, manifest: Manifest) -> dict[str, bytes]:
-    """The number of beams is fixed, since XNNPACK takes only reshapes with one open size."""
+def convert(network: Transformer, manifest: Manifest, *, for_avx2: bool) -> dict[str, bytes]:
+    """The number of beams is fixed, since XNNPACK takes only reshapes with one open size.
+
+    A graph runs on any processor: `for_avx2` only suits it to those kernels.
+    """
     for stack in (network.encoder, network.decoder):
         stack.embedding.__dict__["look_up"] = int8_look_up(stack.embedding.table.numpy())
         if (relative := stack.relative) is not None:
             table = relative.table.numpy()[relative.buckets]
             relative.__dict__["look_up"] = partial(gather_floats, table)
+    if for_avx2:
+        for attention in (*network.decoder.self_attention, *network.decoder.cross_attention):
+            attention.__dict__["score_cached"] = score_with_keys_first
     shortlist = Shortlist(network.decoder, manifest)
     functions = graphs.traced(network, shortlist, manifest.decoding.beam_size)
     converted = to_litert(functions, [tf.lite.Optimize.DEFAULT])
-    return converted | {"step": with_matrix_in_int4(converted["step"], shortlist.rough_matrix)}
+    if for_avx2:
+        converted["step"] = with_matrix_in_int4(converted["step"], shortlist.rough_matrix)
+    return converted
+
+
+def score_with_keys_first(queries: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
+    """XNNPACK repacks a product's right side at every step, so the few queries go there.
+
+    With the bias added in between, the converter cannot turn the product round again.
+    """
+    swap = tf.linalg.matrix_transpose
+    return swap(tf.matmul(keys, queries, transpose_b=True) + swap(bias) * tf.ones(queries.shape[2]))
 
 
 def to_litert(functions: Mapping[str, Any], optimizations: list[Any]) -> dict[str, bytes]:
@@ -61,7 +80,8 @@ def main(model_folder: Path, output_folder: Path) -> None:
             recurrent = build_recurrent_network(model.read())
             converted = to_litert(graphs.traced_recurrent(recurrent), [])
         else:
-            converted = convert(build_network(model.read()), model.manifest)
+            network = build_network(model.read())
+            converted = convert(network, model.manifest, for_avx2=has_only_avx2())
     except ModelError as error:
         sys.exit(str(error))
     for name, graph in converted.items():

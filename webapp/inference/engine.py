@@ -19,6 +19,7 @@ from webapp.inference.huge_pages import use_huge_pages
 from webapp.inference.interface import SentenceModel
 from webapp.inference.litert_runtime import LiteRTRuntime, open_graphs
 from webapp.inference.model import ScheduledModel
+from webapp.inference.processor import has_only_avx2
 from webapp.inference.recurrent import Function, RecurrentModel
 from webapp.inference.scheduler import BatchLimits, Lanes, Scheduler
 from webapp.store.catalog import ModelStore
@@ -32,6 +33,8 @@ MOST_LANES = 4
 LIMITS = {"litert": BatchLimits(8, 320), "keras": BatchLimits(32, 2048)}
 # A row's cache slots and source tokens together, for each source token of a full batch.
 CACHE_RATIO = 3
+# XNNPACK's AVX2 kernel takes as long for one beam as for this many.
+AVX2_TILE = 4
 # Each try takes a minute, and the requests that wait for it keep the other pairs' requests out.
 RECOMPILE_SECONDS = 600
 
@@ -175,10 +178,11 @@ class Engine:
         lanes = self._process.scheduler.lanes
         threads = max(1, self._cores() // lanes)
         limits, manifest = LIMITS["litert"], stored.manifest
+        tile = AVX2_TILE if has_only_avx2() else 1
 
         def open_batch() -> Batch:
             runtime = LiteRTRuntime(folder, threads)
-            batch = Batch(runtime, manifest, CACHE_RATIO * limits.source_tokens)
+            batch = Batch(runtime, manifest, CACHE_RATIO * limits.source_tokens, tile)
             longest = len(stored.tokenizer.encode_source("")) + manifest.decoding.max_source_tokens
             batch.reserve(limits.sentences, longest)
             return batch

@@ -19,7 +19,7 @@ MOST_GROUPS = 1024
 
 
 class Shortlist:
-    """`convert` puts its `rough_matrix` in int4."""
+    """Its `rough_matrix` may be rounded as far as int4."""
 
     def __init__(self, decoder: Decoder, manifest: Manifest) -> None:
         matrix = decoder.output_matrix().numpy()

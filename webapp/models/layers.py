@@ -226,7 +226,7 @@ class Attention(Residual):
         inputs = self.enter(hidden)
         queries = self._queries(inputs)
         keys, values = self.keys_values(inputs)
-        scores = ops.einsum("bhqd,bhsd->bhqs", queries, past[0]) + slots.bias
+        scores = self.score_cached(queries, past[0], slots.bias)
         own_score = ops.sum(queries * keys, axis=-1, keepdims=True) + own_bias
         peak = ops.maximum(ops.max(scores, axis=-1, keepdims=True), own_score)
         weights, own_weight = ops.exp(scores - peak), ops.exp(own_score - peak)
@@ -239,10 +239,13 @@ class Attention(Residual):
     ) -> tuple[Tensor, Tensor]:
         """As `call` with a memory, but the same to the last bit however much padding there is."""
         queries = self._queries(self.enter(hidden))
-        scores = ops.einsum("bhqd,bhsd->bhqs", queries, memory[0]) + slots.bias
+        scores = self.score_cached(queries, memory[0], slots.bias)
         weights = ops.exp(scores - ops.max(scores, axis=-1, keepdims=True))
         weights = weights / slots.total(weights)
         return self._finish(hidden, ops.matmul(weights, memory[1])), weights
+
+    def score_cached(self, queries: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
+        return ops.einsum("bhqd,bhsd->bhqs", queries, keys) + bias
 
     def _queries(self, inputs: Tensor) -> Tensor:
         queries = self._split_heads(self.query(inputs))
