@@ -82,9 +82,9 @@ class Copier:
         self.control.rows.append(rows)
         sources = self.inputs["memory_0"][:, 0, :, 0].astype(int)
         offers = np.zeros((rows, beams, 1), "int32")
-        attention = np.zeros((rows, 1, beams, sources.shape[1]), "float32")
+        attention = np.zeros((rows, beams, sources.shape[1]), "float32")
         for row, (position,) in enumerate(self.inputs["positions"]):
             offers[row] = sources[row, position]
-            attention[row, :, :, max(position - 1, 0)] = 1
+            attention[row, :, max(position - 1, 0)] = 1
         written = np.zeros((rows, 2, beams, 1), "float32")
         return StepOutputs(offers, np.ones(offers.shape, "float32"), written, attention)

@@ -61,6 +61,15 @@ def test_words_link_to_their_source_across_a_change_of_order(engine, name, sente
     assert "".join(best.text[c:d] for *_, c, d in best.alignment) == "".join(best.text.split())
 
 
+@pytest.mark.parametrize("name", ["Leipzig", "Xbox", "Delaware"])
+def test_a_name_is_copied_with_its_copy_only_piece(engine, name):
+    tokenizer = engine.store.named("en-fr").tokenizer
+    assert set(tokenizer.target.encode(name)) <= set(tokenizer.copy_only.ids)
+    ((best, *_),) = search(engine.model("en-fr"), [f"I like {name}."])
+    assert name in best.text
+    assert best.log_probability > -0.5
+
+
 def test_a_wide_beam_gives_distinct_hypotheses(engine):
     (found,) = search(engine.model("en-fr"), [SENTENCES[2]], beam_size=7)
     assert 4 < len({hypothesis.text for hypothesis in found}) == len(found) <= 7

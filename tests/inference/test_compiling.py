@@ -121,12 +121,11 @@ def test_the_converters_complaint_reaches_the_user(model, tmp_path):
 def test_a_compiled_marian_scores_as_its_keras_network_does(tmp_path, monkeypatch, for_avx2):
     """The bundled models, which are T5s, have tests of their own."""
     from webapp.inference.convert import convert
-    from webapp.store.network import build_network
 
     store = ModelStore(tmp_path / "models", tmp_path / "none")
     store.add("tiny", tiny_model(family="marian", activation="gelu", decoder_layers=1))
     stored = store.named("tiny")
-    converted = convert(build_network(stored.read()), stored.manifest, for_avx2=for_avx2)
+    converted = convert(stored.read(), for_avx2=for_avx2)
     for name, graph in converted.items():
         (tmp_path / f"{name}.tflite").write_bytes(graph)
     (step,) = read_model(tmp_path / "step.tflite").subgraphs

@@ -12,7 +12,7 @@ from webapp.store.weights import as_stored
 
 # A prime, so that the groups of tokens need padding.
 TOKENS = 5003
-WIDTH, BEAMS = 64, 4
+WIDTH, BEAMS, ROWS = 64, 4, 25
 
 
 def converted(function, **shapes):
@@ -24,8 +24,11 @@ def converted(function, **shapes):
     return to_litert({"it": trace(function, **shapes)}, [tf.lite.Optimize.DEFAULT])["it"]
 
 
-def offered(folder, family, banned):
-    """Compiled offers, their probabilities, and the true probability of every token."""
+def offered(folder, family, banned, copy_only=(), copyable=((TOKENS,) * BEAMS,) * ROWS):
+    """Compiled offers, their probabilities, and the true probability of every token.
+
+    In each row, that is among the tokens that are free or that it may copy.
+    """
     from webapp.inference.shortlist import Shortlist
     from webapp.store.network import build_network
 
@@ -36,15 +39,24 @@ def offered(folder, family, banned):
     contents.weights.update(as_stored({"decoder.embedding/table": table}))
     decoder = build_network(contents).decoder
     tokenizer = contents.manifest.tokenizer.model_copy(update={"banned_ids": banned})
-    shortlist = Shortlist(decoder, contents.manifest.model_copy(update={"tokenizer": tokenizer}))
-    graph = converted(lambda state: shortlist(state)._asdict(), state=(None, BEAMS, WIDTH))
+    manifest = contents.manifest.model_copy(update={"tokenizer": tokenizer})
+    shortlist = Shortlist(decoder, manifest, copy_only)
+    graph = converted(
+        lambda state, copyable: shortlist(state, copyable)._asdict(),
+        state=(None, BEAMS, WIDTH),
+        copyable=(None, None),
+    )
     (folder / "graph").write_bytes(with_matrix_in_int4(graph, shortlist.rough_matrix))
 
-    state = (np.random.default_rng(0).normal(0, 0.5, (25, BEAMS, WIDTH)) / sizes).astype("float32")
+    state = (np.random.default_rng(0).normal(0, 0.5, (ROWS, BEAMS, WIDTH)) / sizes).astype(
+        "float32"
+    )
     compiled = Graph(folder / "graph", threads=1)
-    compiled.resize({"state": state.shape})
-    found = compiled(state=state)
+    compiled.resize({"state": state.shape, "copyable": np.shape(copyable)})
+    found = compiled(state=state, copyable=copyable)
     logits = np.array(decoder.logits(state), "float64")
+    for row, spelt in zip(logits, copyable, strict=True):
+        row[:, np.setdiff1d(copy_only, spelt).astype(int)] = -np.inf
     exact = np.exp(logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True))
     return found["tokens"], found["probabilities"], exact
 
@@ -65,6 +77,22 @@ def test_the_likeliest_tokens_are_offered_with_their_true_probability(tmp_path, 
 def test_with_few_tokens_allowed_no_banned_or_padding_one_has_a_chance(tmp_path):
     tokens, probabilities, _ = offered(tmp_path, "t5", tuple(range(TOKENS - 2)))
     assert set(tokens[probabilities > 0]) == {TOKENS - 2, TOKENS - 1}
+
+
+def test_a_copy_only_token_is_offered_only_to_the_rows_that_spell_it(tmp_path):
+    random = np.random.default_rng(0)
+    copy_only = random.permutation(TOKENS)[: TOKENS - 100].tolist()
+    copyable = np.full((ROWS, 32), TOKENS)
+    for count, row in enumerate(copyable):
+        row[:count] = random.choice(copy_only, count, replace=False)
+
+    tokens, probabilities, exact = offered(tmp_path, "marian", (), copy_only, copyable)
+
+    best = np.argsort(-exact)[..., :BEAMS]
+    assert np.isin(best, copy_only).any()
+    assert (best[..., None] == tokens[..., None, :]).any(axis=-1).all()
+    expected = np.take_along_axis(np.pad(exact, ((0, 0), (0, 0), (0, 1))), tokens, axis=-1)
+    assert probabilities == pytest.approx(expected, rel=0.1)
 
 
 def test_a_matrix_that_the_converter_merged_with_a_factor_is_left_alone(tmp_path):

@@ -154,6 +154,27 @@ def test_tuning_teaches_a_companys_own_word(folder, trained):
     assert open_model(folder / "store" / "ours").manifest.description == "toy tuned on 18 pairs"
 
 
+def test_copy_only_pieces_are_listed_in_training_and_freed_by_further_training(folder, monkeypatch):
+    monkeypatch.setattr("webapp.training.copy_only.FEWEST_PAIRS", 20)
+    recipe = (
+        (folder / "toy.toml").read_text("utf-8").replace("letters", "copy_only = true, letters")
+    )
+    (folder / "listing.toml").write_text(recipe, "utf-8")
+    enface("train", "listing.toml", "--data", "toy.tsv", "--name", "listed", "--tokens", 100)
+    tokenizer = open_model(folder / "store" / "listed").tokenizer
+    needed = set(tokenizer.target.encode("quatre")) & set(tokenizer.copy_only.ids)
+    assert needed
+
+    (folder / "more").mkdir()
+    own = write_pairs(folder / "more" / "toy.tsv", dict.fromkeys(NOUNS, "quatre"))
+    enface("tune", "listed", "--data", own, "--name", "tuned", "--minutes", 1e-9)
+    further = ("--from", "listed", "--name", "further", "--tokens", 100)
+    enface("train", "toy.toml", "--data", own, *further)
+    for name in ("tuned", "further"):
+        left = open_model(folder / "store" / name).tokenizer.copy_only.ids
+        assert set(left) == set(tokenizer.copy_only.ids) - needed
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -13,13 +13,13 @@ from webapp.models.tokenizer import Span
 WORD_OR_MARK = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 
 
-def aligning_heads(config: TransformerConfig) -> int:
-    """How many heads to read, counting from the first layer's.
+def aligning_layers(config: TransformerConfig) -> int:
+    """How many layers to read, counting from the first.
 
     The lowest third of the layers look at the source of the token that was just written. Those
     above are choosing the next, and look at what it agrees with too.
     """
-    return max(1, round(config.decoder_layers / 3)) * config.num_heads
+    return max(1, round(config.decoder_layers / 3))
 
 
 def align(

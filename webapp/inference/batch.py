@@ -10,7 +10,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from webapp.inference.alignment import aligning_heads
 from webapp.inference.runtime import Runtime, Shapes
 from webapp.inference.search import Search
 from webapp.store.manifest import Manifest
@@ -18,6 +17,9 @@ from webapp.store.manifest import Manifest
 # Sizes are rounded up to these, since each new size means copying every cache in again.
 SLOT_STEP = 16
 SOURCE_STEP = 8
+COPYABLE_STEP = 16
+# Half of a resize's cost is the same for any number of rows, and padding's is not.
+LONE_SLOT_STEP = 32
 
 
 class Batch:
@@ -33,13 +35,12 @@ class Batch:
         self._config = config = manifest.require_transformer()
         self._beams = manifest.decoding.beam_size
         self._rows_in_tiles = tile // math.gcd(tile, self._beams)
-        self._aligning_heads = aligning_heads(config)
         self._halves = [
             slice(index * config.num_heads, (index + 1) * config.num_heads)
             for index in range(2 * config.decoder_layers)
         ]
         self._rows: list[Search] = []
-        self._slots = self._source_tokens = 0
+        self._slots = self._source_tokens = self._copyable = 0
 
     def encode(self, search: Search) -> None:
         search.remember_source(self._runtime.encode(search.source))
@@ -55,7 +56,7 @@ class Batch:
         beams = len(self._rows) * self._beams
         offers, probabilities = offers.reshape(beams, -1), probabilities.reshape(beams, -1)
         written = written.transpose(0, 2, 1, 3).reshape(beams, -1, written.shape[3])
-        attention = attention[:, : self._aligning_heads].sum(axis=1).reshape(len(written), -1)
+        attention = attention.reshape(beams, -1)
 
         rows, slots, fresh = [], [], []
         for search, own_rows in places.items():
@@ -78,7 +79,7 @@ class Batch:
         assert self._capacity is not None
         self._runtime.encode(np.zeros(source_tokens, np.int32))
         half = self._capacity // rows // 2
-        for name in self._resize(rows, half, half):
+        for name in self._resize(rows, half, half, half + self._beams):
             self._runtime.input(name)[:] = name in ("visible", "source_mask")
         spread = np.linspace(0, self._config.target_vocabulary_size - 1, rows * self._beams)
         self._runtime.input("tokens").flat[:] = spread
@@ -103,9 +104,11 @@ class Batch:
             rows += [search] * len(places[search])
 
         slots, source_tokens = padded_sizes(searches)
+        copyable = max(self._beams, *(len(search.copyable) for search in searches))
         before = self._rows
-        if (len(rows), slots, source_tokens) != (len(before), self._slots, self._source_tokens):
-            self._resize(len(rows), slots, source_tokens)
+        fits = (len(rows), slots, source_tokens) == (len(before), self._slots, self._source_tokens)
+        if not fits or copyable > self._copyable:
+            self._resize(len(rows), slots, source_tokens, round_up(copyable, COPYABLE_STEP))
             before = []
         for row, search in enumerate(rows):
             if not before or before[row] is not search:
@@ -113,14 +116,16 @@ class Batch:
         self._rows = rows
         return places
 
-    def _resize(self, rows: int, slots: int, source_tokens: int) -> Shapes:
+    def _resize(self, rows: int, slots: int, source_tokens: int, copyable: int) -> Shapes:
         self._rows, self._slots, self._source_tokens = [], slots, source_tokens
+        self._copyable = copyable
         shapes: dict[str, tuple[int, ...]] = {
             "tokens": (rows, self._beams),
             "positions": (rows, 1),
             "visible": (rows, self._beams, slots),
             "distances": (rows, 1, slots),
             "source_mask": (rows, source_tokens),
+            "copyable": (rows, copyable),
         }
         heads, size = self._config.num_heads, self._config.head_dim
         for index in range(len(self._halves)):
@@ -133,6 +138,9 @@ class Batch:
         assert search.memory is not None
         mask = self._runtime.input("source_mask")
         mask[row] = np.arange(self._source_tokens) < len(search.source)
+        copyable = self._runtime.input("copyable")[row]
+        copyable[:] = self._config.target_vocabulary_size
+        copyable[: len(search.copyable)] = search.copyable
         past = search.past[: len(search.slot_positions)].transpose(1, 0, 2)
         for name, cache in (("past", past), ("memory", search.memory)):
             used = cache.shape[1]
@@ -170,8 +178,9 @@ def rows_needed(search: Search, beams_in_row: int) -> int:
 
 
 def padded_sizes(searches: Sequence[Search]) -> tuple[int, int]:
+    slot_step = SLOT_STEP if len(searches) > 1 else LONE_SLOT_STEP
     return (
-        round_up(max(len(search.slot_positions) for search in searches), SLOT_STEP),
+        round_up(max(len(search.slot_positions) for search in searches), slot_step),
         round_up(max(len(search.source) for search in searches), SOURCE_STEP),
     )
 

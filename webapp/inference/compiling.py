@@ -22,11 +22,13 @@ from webapp.store.folder import StoredModel
 from webapp.store.manifest import MANIFEST_FILE
 
 CONVERTER_SOURCES = (
+    "inference/alignment.py",
     "inference/convert.py",
     "inference/graphs.py",
     "inference/int4.py",
     "inference/shortlist.py",
     "inference/tables.py",
+    "models/copy_only.py",
     "models/layers.py",
     "models/recurrent.py",
     "models/transformer.py",

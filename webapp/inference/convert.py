@@ -17,28 +17,28 @@ from webapp.inference import graphs
 from webapp.inference.int4 import with_matrix_in_int4
 from webapp.inference.processor import has_only_avx2
 from webapp.inference.shortlist import Shortlist
-from webapp.inference.tables import gather_floats, int8_look_up
+from webapp.inference.tables import Int8Table, gather_floats
 from webapp.models.layers import Tensor
-from webapp.models.transformer import Transformer
-from webapp.store.folder import StoredModel
-from webapp.store.manifest import Manifest, ModelError, read_manifest
+from webapp.store.folder import ModelContents, StoredModel
+from webapp.store.manifest import ModelError, read_manifest
 from webapp.store.network import build_network, build_recurrent_network
 
 
-def convert(network: Transformer, manifest: Manifest, *, for_avx2: bool) -> dict[str, bytes]:
+def convert(model: ModelContents, *, for_avx2: bool) -> dict[str, bytes]:
     """The number of beams is fixed, since XNNPACK takes only reshapes with one open size.
 
     A graph runs on any processor: `for_avx2` only suits it to those kernels.
     """
+    network, manifest = build_network(model), model.manifest
     for stack in (network.encoder, network.decoder):
-        stack.embedding.__dict__["look_up"] = int8_look_up(stack.embedding.table.numpy())
+        stack.embedding.__dict__["look_up"] = Int8Table(stack.embedding.table.numpy()).look_up
         if (relative := stack.relative) is not None:
             table = relative.table.numpy()[relative.buckets]
             relative.__dict__["look_up"] = partial(gather_floats, table)
     if for_avx2:
         for attention in (*network.decoder.self_attention, *network.decoder.cross_attention):
             attention.__dict__["score_cached"] = score_with_keys_first
-    shortlist = Shortlist(network.decoder, manifest)
+    shortlist = Shortlist(network.decoder, manifest, model.tokenizer.copy_only.ids)
     functions = graphs.traced(network, shortlist, manifest.decoding.beam_size)
     converted = to_litert(functions, [tf.lite.Optimize.DEFAULT])
     if for_avx2:
@@ -80,8 +80,7 @@ def main(model_folder: Path, output_folder: Path) -> None:
             recurrent = build_recurrent_network(model.read())
             converted = to_litert(graphs.traced_recurrent(recurrent), [])
         else:
-            network = build_network(model.read())
-            converted = convert(network, model.manifest, for_avx2=has_only_avx2())
+            converted = convert(model.read(), for_avx2=has_only_avx2())
     except ModelError as error:
         sys.exit(str(error))
     for name, graph in converted.items():

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from keras import ops
 
+from webapp.inference.alignment import aligning_layers
 from webapp.inference.runtime import INTEGER_INPUTS, Floats
 from webapp.models.layers import HIDDEN, KeysValues, Tensor, as_float
 from webapp.models.recurrent import CharLstm, RecurrentNetwork
@@ -27,7 +28,7 @@ class Offers(NamedTuple):
     probabilities: Tensor
 
 
-OutputLayer = Callable[[Tensor], Offers]
+OutputLayer = Callable[[Tensor, Tensor], Offers]
 
 
 def offer_count(manifest: Manifest) -> int:
@@ -41,7 +42,8 @@ def ban_bias(manifest: Manifest) -> Floats:
     return bias
 
 
-def exact_offers(decoder: Decoder, manifest: Manifest, state: Tensor) -> Offers:
+def exact_offers(decoder: Decoder, manifest: Manifest, state: Tensor, _copyable: Tensor) -> Offers:
+    """From the whole vocabulary."""
     scores = ops.log_softmax(decoder.logits(state)) + ban_bias(manifest)
     best, tokens = ops.top_k(scores, offer_count(manifest))
     return Offers(tokens, ops.exp(best))
@@ -66,12 +68,12 @@ def step(network: Transformer, output_layer: OutputLayer, **inputs: Tensor) -> T
         pairs("memory"),
         inputs["source_mask"],
     )
-    offers = output_layer(state)
+    offers = output_layer(state, inputs["copyable"])
     return {
         "offers": offers.tokens,
         "probabilities": offers.probabilities,
         "written": join_heads(chain(*written)),
-        "attention": join_heads(attention),
+        "attention": ops.sum(join_heads(attention[: aligning_layers(network.config)]), axis=1),
     }
 
 
@@ -107,6 +109,7 @@ def traced(network: Transformer, output_layer: OutputLayer, beams: int) -> dict[
             visible=(None, beams, None),
             distances=(None, 1, None),
             source_mask=(None, None),
+            copyable=(None, None),
             **caches,
         ),
     }

@@ -2,7 +2,8 @@
 
 Shapes: B rows, K beams in a row, S source tokens, P cache slots, L decoder layers, H heads,
 D head size, N tokens offered. An axis of 2LH holds each layer's keys and then its values.
-`Transformer.step` explains the inputs.
+`Transformer.step` explains the inputs, but for `copyable`: the copy-only tokens that each row's
+sentence spells, padded with the size of the vocabulary.
 """
 
 from collections.abc import Mapping
@@ -15,14 +16,14 @@ Floats: TypeAlias = NDArray[np.float32]
 Integers: TypeAlias = NDArray[np.int32]
 Shapes: TypeAlias = Mapping[str, tuple[int, ...]]
 
-INTEGER_INPUTS = ("source", "token", "tokens", "positions", "distances")
+INTEGER_INPUTS = ("source", "token", "tokens", "positions", "distances", "copyable")
 
 
 class StepOutputs(NamedTuple):
     offers: Integers  # each beam's likeliest next tokens, [B, K, N]
     probabilities: Floats  # [B, K, N]
     written: Floats  # [B, 2LH, K, D]
-    attention: Floats  # [B, LH, K, S]
+    attention: Floats  # that of the aligning layers' heads together, [B, K, S]
 
 
 class Runtime(Protocol):

@@ -5,13 +5,13 @@ L decoder layers, H heads, D head size.
 """
 
 import math
-import mmap
 from collections.abc import Sequence
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from webapp.inference.huge_pages import own_pages
 from webapp.inference.interface import SearchOptions
 from webapp.inference.runtime import Floats, Integers
 from webapp.store.manifest import Manifest
@@ -42,10 +42,16 @@ class Candidate(NamedTuple):
 
 class Search:
     def __init__(
-        self, source: Sequence[int], manifest: Manifest, options: SearchOptions, limit: int
+        self,
+        source: Sequence[int],
+        manifest: Manifest,
+        options: SearchOptions,
+        limit: int,
+        copyable: Sequence[int] = (),
     ) -> None:
         tokens = manifest.tokenizer
         self.source = np.array(source, np.int32)
+        self.copyable = np.array(copyable, np.int32)
         self.width = options.beam_size or manifest.decoding.beam_size
         self.limit = limit
         self.beams = [Beam(0.0, tokens.start_ids[options.formality])]
@@ -66,10 +72,12 @@ class Search:
         return [*self._finished, *map(self._candidate, cut_off)][: self.width]
 
     def remember_source(self, memory: Floats) -> None:
-        heads, _, size = memory.shape
-        self.memory = own_pages(memory.shape)
+        heads, tokens, size = memory.shape
+        count = (tokens + self.limit * self.width) * heads * size
+        both = np.frombuffer(own_pages(count * memory.itemsize), np.float32, count)
+        self.memory = both[: memory.size].reshape(memory.shape)
         self.memory[:] = memory
-        self.past = own_pages((self.limit * self.width, heads, size))
+        self.past = both[memory.size :].reshape(-1, heads, size)
 
     def advance(
         self, offers: Integers, probabilities: Floats, written: Floats, attention: Floats
@@ -108,18 +116,18 @@ class Search:
     def _continuations(
         self, offers: Integers, probabilities: Floats
     ) -> list[tuple[float, int, int]]:
-        """As (total, beam, token), best first: enough to fill the beam even if each beam ends."""
-        with np.errstate(divide="ignore"):
-            totals = np.log(probabilities, dtype=np.float64)
-        totals += [[beam.log_probability] for beam in self.beams]
-        best = (-totals).argsort(axis=None, kind="stable")[: 2 * self.width]
-        rows = best // offers.shape[1]
-        found = zip(
-            totals.take(best).tolist(), rows.tolist(), offers.take(best).tolist(), strict=True
-        )
-        if not (possible := [it for it in found if it[0] > -math.inf]):
+        """As (total, beam, token), best first."""
+        # After a step has emptied the processor's caches, NumPy is slower than this for so few.
+        rows = zip(self.beams, offers.tolist(), probabilities.tolist(), strict=True)
+        possible = [
+            (beam.log_probability + math.log(probability), at, token)
+            for at, (beam, tokens, chances) in enumerate(rows)
+            for token, probability in zip(tokens, chances, strict=True)
+            if probability > 0
+        ]
+        if not possible:
             raise FloatingPointError("the network gave no token a chance")
-        return possible
+        return sorted(possible, key=itemgetter(0), reverse=True)
 
     def _remember(self, parents: list[int], written: Floats) -> dict[int, int]:
         """Cache the keys and values of the beams that go on, in slots that none of them needs."""
@@ -155,12 +163,6 @@ class Search:
             last.token == self._end_id,
             np.array(attention[::-1], np.float32),
         )
-
-
-def own_pages(shape: tuple[int, ...]) -> Floats:
-    """Memory that costs only as it is written and goes back whole, where a heap would fragment."""
-    pages = mmap.mmap(-1, math.prod(shape) * 4, flags=mmap.MAP_PRIVATE)
-    return np.frombuffer(pages, np.float32).reshape(shape)
 
 
 def length_limit(source_tokens: int) -> int:

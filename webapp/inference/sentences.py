@@ -15,7 +15,7 @@ def begin(
         raise EnfaceError(f"this model has no {options.formality} register")
     source = tokenizer.encode_source(sentence)
     limit = length_limit(len(source) - len(tokenizer.prefix_ids))
-    return Search(source, manifest, options, limit)
+    return Search(source, manifest, options, limit, tokenizer.copy_only.spelt_in(sentence))
 
 
 def hypotheses(sentence: str, tokenizer: Tokenizer, search: Search) -> list[Hypothesis]:

@@ -1,7 +1,5 @@
 """Tables that a compiled graph reads by row, in forms that the converter leaves as they are."""
 
-from collections.abc import Callable
-
 import numpy as np
 import tensorflow as tf
 
@@ -10,10 +8,20 @@ from webapp.models.layers import Tensor
 from webapp.store.weights import quantize
 
 
-def int8_look_up(table: Floats) -> Callable[[Tensor], Tensor]:
+class Int8Table:
     """With a scale for each row, as the weights are stored."""
-    whole, scales = quantize(table)
-    return lambda rows: tf.cast(tf.gather(whole, rows), tf.float32) * gather_floats(scales, rows)
+
+    def __init__(self, table: Floats) -> None:
+        self._whole, self._scales = quantize(table)
+
+    def look_up(self, rows: Tensor) -> Tensor:
+        return self.whole_rows(rows) * self.scales(rows)
+
+    def whole_rows(self, rows: Tensor) -> Tensor:
+        return tf.cast(tf.gather(self._whole, rows), tf.float32)
+
+    def scales(self, rows: Tensor) -> Tensor:
+        return gather_floats(self._scales, rows)
 
 
 def gather_floats(table: Floats, rows: Tensor) -> Tensor:

@@ -1,11 +1,13 @@
 """Text to token ids and back, with one SentencePiece model for each side."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Protocol
 
 from sentencepiece import SentencePieceProcessor
 
 from webapp.models.config import TokenizerConfig
+from webapp.models.copy_only import COPY_ONLY_FILE, CopyOnly
 
 SOURCE_FILE = "source.spm"
 TARGET_FILE = "target.spm"
@@ -34,6 +36,10 @@ class Tokenizer:
         self.prefix_ids: list[int] = (
             [control] if self.source.is_control(control) else self.source.encode(config.prefix)
         )
+
+    @cached_property
+    def copy_only(self) -> CopyOnly:
+        return CopyOnly(self.target, self.files.get(COPY_ONLY_FILE, b"[]"))
 
     def encode_source(self, text: str) -> list[int]:
         return [*self.prefix_ids, *self.source.encode(text), self.config.end_id]

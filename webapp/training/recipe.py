@@ -23,6 +23,8 @@ class VocabularyRecipe(Config):
     """Size of a SentencePiece model of the target language, merged into the base's."""
     letters: str = ""
     """Characters that the model must be able to write."""
+    copy_only: bool = False
+    """List the pieces that the whole corpora only ever copy, which makes serving quicker."""
 
 
 class Variations(Config):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -9,7 +10,8 @@ from webapp.errors import EnfaceError
 from webapp.store.folder import ModelContents, StoredModel, open_model, write_model
 from webapp.store.hub import Checkpoint
 from webapp.store.t5 import import_t5
-from webapp.training.cleaning import clean
+from webapp.training.cleaning import clean, tidy
+from webapp.training.copy_only import free_to_write, with_copy_only
 from webapp.training.corpus import Pair, corpus_files, read_corpus
 from webapp.training.loop import Trainer
 from webapp.training.mixture import Mixture
@@ -42,14 +44,23 @@ class Run:
         trainer.train(dev, seconds)
         return trainer
 
-    def _corpora(self) -> dict[str, list[Pair]]:
+    def _files(self) -> dict[str, Path]:
         files = corpus_files([OFFICE_PHRASES]) | corpus_files(self.data)
         if missing := [name for name in self.recipe.corpora if name not in files]:
             raise EnfaceError(f"the recipe needs corpora that --data lacks: {', '.join(missing)}")
+        return {name: files[name] for name in self.recipe.corpora}
+
+    def _corpora(self) -> dict[str, list[Pair]]:
         return {
-            name: self._read(files[name], corpus.limit)
-            for name, corpus in self.recipe.corpora.items()
+            name: self._read(path, self.recipe.corpora[name].limit)
+            for name, path in self._files().items()
         }
+
+    def _every_pair(self) -> list[Pair]:
+        """With those past a corpus's limit and those that cleaning drops."""
+        source, target = self.recipe.source, self.recipe.target
+        corpora = (read_corpus(path, source, target) for path in self._files().values())
+        return [tidy(pair, target) for corpus in corpora for pair in corpus.pairs]
 
     def _read(self, path: Path, limit: int | None = None) -> list[Pair]:
         source, target = self.recipe.source, self.recipe.target
@@ -62,17 +73,20 @@ class Run:
         """Read back from disk, so that the decoder learns from the int8 encoder that will serve."""
         path, recipe = self.folder / "start", self.recipe
         if not path.exists():
-            write_model(path, self.start.read() if self.start else self._adapted_base(corpora))
+            write_model(path, self._first_model(corpora))
         start = open_model(path)
         if (start.manifest.source, start.manifest.target) != (recipe.source, recipe.target):
             raise EnfaceError(f"{self.folder} holds a run for {start.manifest.pair}")
         fields = {"description": recipe.description, "decoding": recipe.decoding}
         return replace(start.read(), manifest=start.manifest.model_copy(update=fields))
 
-    def _adapted_base(self, corpora: Mapping[str, list[Pair]]) -> ModelContents:
+    def _first_model(self, corpora: Mapping[str, list[Pair]]) -> ModelContents:
+        if self.start:
+            return free_to_write(self.start.read(), chain(*corpora.values()))
         recipe = self.recipe
         base = import_t5(Checkpoint(recipe.base), (recipe.source, recipe.target), recipe.prefix)
-        return adapt_vocabulary(base, recipe.vocabulary, self._sample(corpora))
+        model = adapt_vocabulary(base, recipe.vocabulary, self._sample(corpora))
+        return with_copy_only(model, self._every_pair()) if recipe.vocabulary.copy_only else model
 
     def _sample(self, corpora: Mapping[str, list[Pair]]) -> list[Pair]:
         """About what training will see, without repeats."""

@@ -9,6 +9,7 @@ from random import Random
 from webapp.errors import EnfaceError
 from webapp.store.folder import ModelContents, StoredModel
 from webapp.training.cleaning import tidy
+from webapp.training.copy_only import free_to_write
 from webapp.training.corpus import Pair
 from webapp.training.mixture import Mixture, encode_pair
 from webapp.training.recipe import Corpus, MixtureRecipe, Schedule
@@ -70,7 +71,7 @@ def tune(
     """The usual variations go on, so that the model keeps its stand-ins and registers."""
     from webapp.training.loop import Trainer
 
-    start, manifest = model.read(), model.manifest
+    start, manifest = free_to_write(model.read(), pairs), model.manifest
     recipe = MixtureRecipe(
         source=manifest.source, target=manifest.target, corpora={"own": Corpus(weight=1)}
     )
