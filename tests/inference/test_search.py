@@ -101,8 +101,9 @@ def scripted(chances, length_penalty=1.0, beam_size=None, limit=20):
     search.remember_source(np.zeros((2, 1, 1), "float32"))
     while not search.done:
         rows = [[chances[beam.token].get(token, 0) for token in range(8)] for beam in search.beams]
-        offers, written = np.tile(range(8), (len(rows), 1)), np.zeros((len(rows), 2, 1))
-        search.advance(offers, np.array(rows), written, np.zeros((len(rows), 1)))
+        offers, written = np.argsort(np.negative(rows), kind="stable"), np.zeros((len(rows), 2, 1))
+        best = np.take_along_axis(np.array(rows), offers, axis=1)
+        search.advance(offers, best, written, np.zeros((len(rows), 1)))
     return search
 
 

@@ -70,6 +70,7 @@ def test_the_likeliest_tokens_are_offered_with_their_true_probability(tmp_path, 
     best = np.argsort(-exact)[..., :BEAMS]
     assert (best[..., None] == tokens[..., None, :]).any(axis=-1).all()
     errors = np.abs(np.log(probabilities / np.take_along_axis(exact, tokens, axis=-1)))
+    assert (np.diff(probabilities) <= 0).all()
     assert errors.mean() < 0.03
     assert errors.max() < 0.2
 

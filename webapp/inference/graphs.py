@@ -22,7 +22,7 @@ FEWEST_OFFERS = 16
 
 
 class Offers(NamedTuple):
-    """Each beam's likeliest next tokens, [B, K, N]. A banned one has no probability."""
+    """Each beam's likeliest next tokens, best first, [B, K, N]. A banned one has no probability."""
 
     tokens: Tensor
     probabilities: Tensor

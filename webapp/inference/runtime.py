@@ -20,7 +20,7 @@ INTEGER_INPUTS = ("source", "token", "tokens", "positions", "distances", "copyab
 
 
 class StepOutputs(NamedTuple):
-    offers: Integers  # each beam's likeliest next tokens, [B, K, N]
+    offers: Integers  # each beam's likeliest next tokens, best first, [B, K, N]
     probabilities: Floats  # [B, K, N]
     written: Floats  # [B, 2LH, K, D]
     attention: Floats  # that of the aligning layers' heads together, [B, K, S]

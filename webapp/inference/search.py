@@ -116,9 +116,10 @@ class Search:
     def _continuations(
         self, offers: Integers, probabilities: Floats
     ) -> list[tuple[float, int, int]]:
-        """As (total, beam, token), best first."""
+        """As (total, beam, token), best first: enough to fill the beam even if each beam ends."""
         # After a step has emptied the processor's caches, NumPy is slower than this for so few.
-        rows = zip(self.beams, offers.tolist(), probabilities.tolist(), strict=True)
+        best = np.s_[:, : self.width + 1]
+        rows = zip(self.beams, offers[best].tolist(), probabilities[best].tolist(), strict=True)
         possible = [
             (beam.log_probability + math.log(probability), at, token)
             for at, (beam, tokens, chances) in enumerate(rows)

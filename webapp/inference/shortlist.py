@@ -16,9 +16,6 @@ from webapp.models.layers import HIDDEN, Tensor
 from webapp.models.transformer import Decoder
 from webapp.store.manifest import Manifest
 
-# LiteRT's top-k is slow, so it is given only the best score of each group of tokens.
-MOST_GROUPS = 512
-
 
 class Shortlist:
     """Its `rough_matrix` may be rounded as far as int4."""
@@ -35,7 +32,8 @@ class Shortlist:
         self._count = offer_count(manifest)
 
         free = np.setdiff1d(np.arange(len(matrix)), copy_only).astype(np.int32)
-        self._group_size = math.ceil(len(free) / max(MOST_GROUPS, 2 * self._count))
+        # LiteRT's top-k is slow, so it is given only the best score of each group of tokens.
+        self._group_size = math.ceil(math.sqrt(len(free) / (2 * self._count)))
         self._groups = max(self._count, math.ceil(len(free) / self._group_size))
         spare = (0, self._groups * self._group_size - len(free))
         self._tokens = np.pad(free, spare, constant_values=self._padding)
@@ -70,9 +68,9 @@ class Shortlist:
             # They keep their share, so a model that wants to write one is seen to be unsure.
             banned = tf.matmul(scaled, self._banned_matrix, transpose_b=True) + self._banned_bias
             rest += total(tf.exp(banned - peak))
-        probabilities = weights / (total(weights) + rest)
-        shape = (-1, beams.shape[1], tokens.shape[1])
-        return Offers(tf.reshape(tokens, shape), tf.reshape(probabilities, shape))
+        best, places = tf.math.top_k(weights / (total(weights) + rest), self._count)
+        tokens, shape = tf.gather(tokens, places, batch_dims=1), (-1, beams.shape[1], self._count)
+        return Offers(tf.reshape(tokens, shape), tf.reshape(best, shape))
 
     def _likeliest(self, shares: Tensor, group_peaks: Tensor) -> tuple[Tensor, Tensor]:
         """The N largest shares and their tokens, which must lie in the N best groups."""
