@@ -15,11 +15,9 @@ from webapp.inference.search import Search
 from webapp.store.manifest import Manifest
 
 # Sizes are rounded up to these, since each new size means copying every cache in again.
-SLOT_STEP = 16
+SLOT_STEP = 32
 SOURCE_STEP = 8
 COPYABLE_STEP = 16
-# Half of a resize's cost is the same for any number of rows, and padding's is not.
-LONE_SLOT_STEP = 32
 
 
 class Batch:
@@ -178,9 +176,8 @@ def rows_needed(search: Search, beams_in_row: int) -> int:
 
 
 def padded_sizes(searches: Sequence[Search]) -> tuple[int, int]:
-    slot_step = SLOT_STEP if len(searches) > 1 else LONE_SLOT_STEP
     return (
-        round_up(max(len(search.slot_positions) for search in searches), slot_step),
+        round_up(max(len(search.slot_positions) for search in searches), SLOT_STEP),
         round_up(max(len(search.source) for search in searches), SOURCE_STEP),
     )
 
