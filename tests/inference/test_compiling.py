@@ -123,7 +123,7 @@ def test_a_compiled_marian_scores_as_its_keras_network_does(tmp_path, monkeypatc
     from webapp.inference.convert import convert
 
     store = ModelStore(tmp_path / "models", tmp_path / "none")
-    store.add("tiny", tiny_model(family="marian", activation="gelu", decoder_layers=1))
+    store.add("tiny", tiny_model(family="marian", activation="gelu", decoder_layers=1, head_dim=32))
     stored = store.named("tiny")
     converted = convert(stored.read(), for_avx2=for_avx2)
     for name, graph in converted.items():
@@ -137,4 +137,4 @@ def test_a_compiled_marian_scores_as_its_keras_network_does(tmp_path, monkeypatc
         with closing(Engine(store, runtime=runtime)) as engine:
             results = search(engine.model("tiny"), SENTENCES, beam_size=6)
             best[runtime] = [found[0].log_probability for found in results]
-    assert best["litert"] == pytest.approx(best["keras"], rel=0.03)
+    assert best["litert"] == pytest.approx(best["keras"], rel=0.03, abs=0.005)

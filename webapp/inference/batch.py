@@ -70,7 +70,9 @@ class Batch:
         if fresh:
             values, at_rows, at_slots = np.array(fresh), np.array(rows), np.array(slots)
             for index, heads in enumerate(self._halves):
-                self._runtime.input(f"past_{index}")[at_rows, :, at_slots] = values[:, heads]
+                mirror = self._runtime.input(f"past_{index}")
+                shape = (len(values), -1, *mirror.shape[3:])
+                mirror[at_rows, :, at_slots] = values[:, heads].reshape(shape)
 
     def reserve(self, rows: int, source_tokens: int) -> None:
         """Run once at full size, so that the runtime takes its memory now and in one piece."""
@@ -147,7 +149,7 @@ class Batch:
                 # Padding gets no weight, but no weight times a stray NaN is NaN.
                 mirror[:, used:] = 0
                 if used:
-                    mirror[:, :used] = cache[heads]
+                    mirror[:, :used] = cache[heads].reshape(-1, used, *mirror.shape[2:])
 
     def _write_beams(self, places: dict[Search, range]) -> None:
         tokens, positions, distances, visible = map(

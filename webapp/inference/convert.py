@@ -3,6 +3,7 @@
 `compiling` runs this as a child process, so that a server never holds TensorFlow.
 """
 
+import math
 import os
 import sys
 import threading
@@ -23,6 +24,9 @@ from webapp.store.folder import ModelContents, StoredModel
 from webapp.store.manifest import ModelError, read_manifest
 from webapp.store.network import build_network, build_recurrent_network
 
+# The width of XNNPACK's float kernel.
+AVX2_COLUMNS = 16
+
 
 def convert(model: ModelContents, *, for_avx2: bool) -> dict[str, bytes]:
     """The number of beams is fixed, since XNNPACK takes only reshapes with one open size.
@@ -35,11 +39,12 @@ def convert(model: ModelContents, *, for_avx2: bool) -> dict[str, bytes]:
         if (relative := stack.relative) is not None:
             table = relative.table.numpy()[relative.buckets]
             relative.__dict__["look_up"] = partial(gather_floats, table)
+    strip = math.gcd(AVX2_COLUMNS, network.config.head_dim) if for_avx2 else None
     if for_avx2:
         for attention in (*network.decoder.self_attention, *network.decoder.cross_attention):
-            attention.__dict__["score_cached"] = score_with_keys_first
+            attention.__dict__.update(score_cached=score_with_keys_first, mix_cached=mix_strips)
     shortlist = Shortlist(network.decoder, manifest, model.tokenizer.copy_only.ids)
-    functions = graphs.traced(network, shortlist, manifest.decoding.beam_size)
+    functions = graphs.traced(network, shortlist, manifest.decoding.beam_size, strip)
     converted = to_litert(functions, [tf.lite.Optimize.DEFAULT])
     if for_avx2:
         converted["step"] = with_matrix_in_int4(converted["step"], shortlist.rough_matrix)
@@ -53,6 +58,13 @@ def score_with_keys_first(queries: Tensor, keys: Tensor, bias: Tensor) -> Tensor
     """
     swap = tf.linalg.matrix_transpose
     return swap(tf.matmul(keys, queries, transpose_b=True) + swap(bias) * tf.ones(queries.shape[2]))
+
+
+def mix_strips(weights: Tensor, values: Tensor) -> Tensor:
+    """Values in strips as wide as its kernel are repacked in the order that they lie in memory."""
+    _, heads, strips, _, width = values.shape
+    mixed = tf.transpose(tf.matmul(tf.expand_dims(weights, 2), values), (0, 1, 3, 2, 4))
+    return tf.reshape(mixed, (-1, heads, weights.shape[2], strips * width))
 
 
 def to_litert(functions: Mapping[str, Any], optimizations: list[Any]) -> dict[str, bytes]:

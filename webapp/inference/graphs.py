@@ -92,11 +92,18 @@ def trace(function: Callable[..., Tensors], **shapes: Shape) -> Any:
     return graph.get_concrete_function(**specs)
 
 
-def traced(network: Transformer, output_layer: OutputLayer, beams: int) -> dict[str, Any]:
-    """Both as TensorFlow graphs, which serve every length and batch size."""
+def traced(
+    network: Transformer, output_layer: OutputLayer, beams: int, strip: int | None = None
+) -> dict[str, Any]:
+    """Both as TensorFlow graphs, which serve every length and batch size.
+
+    With a `strip`, W, cached values are [B, H, D / W, P, W], for a network that expects that.
+    """
     config = network.config
+    keys = (None, config.num_heads, None, config.head_dim)
+    values = (None, config.num_heads, config.head_dim // strip, None, strip) if strip else keys
     caches = {
-        f"{name}_{index}": (None, config.num_heads, None, config.head_dim)
+        f"{name}_{index}": values if index % 2 else keys
         for name in ("past", "memory")
         for index in range(2 * config.decoder_layers)
     }

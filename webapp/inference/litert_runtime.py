@@ -42,6 +42,7 @@ class Graph:
         signature = self.interpreter.get_signature_runner()
         self._outputs = list(signature.get_output_details())
         details = signature.get_input_details() | signature.get_output_details()
+        self.first_shapes = {name: tensor["shape"].tolist() for name, tensor in details.items()}
         self._indices = {name: tensor["index"] for name, tensor in details.items()}
         self._views = {name: self.interpreter.tensor(at) for name, at in self._indices.items()}
 
@@ -74,6 +75,12 @@ class LiteRTRuntime:
     def __init__(self, folder: Path, threads: int) -> None:
         self._encoder = Graph(folder / "encode.tflite", threads)
         self._decoder = Graph(folder / "step.tflite", threads)
+        self._strips = {
+            name: (shape[2], shape[4])
+            for name, shape in self._decoder.first_shapes.items()
+            if len(shape) == 5
+        }
+        """How many, and how wide, for each cache that the graph takes in strips."""
 
     def encode(self, source: Integers) -> Floats:
         inputs = encoder_inputs(source)
@@ -86,10 +93,15 @@ class LiteRTRuntime:
         return memory
 
     def resize(self, shapes: Shapes) -> None:
-        self._decoder.resize(shapes)
+        in_strips = {
+            name: (*shapes[name][:2], count, shapes[name][2], width)
+            for name, (count, width) in self._strips.items()
+        }
+        self._decoder.resize({**shapes, **in_strips})
 
     def input(self, name: str) -> NDArray[Any]:
-        return self._decoder[name]
+        view = self._decoder[name]
+        return view.swapaxes(2, 3) if name in self._strips else view
 
     def step(self) -> StepOutputs:
         self._decoder.interpreter.invoke()

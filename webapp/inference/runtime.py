@@ -36,7 +36,10 @@ class Runtime(Protocol):
         """Give the step's inputs these shapes and undefined contents."""
 
     def input(self, name: str) -> NDArray[Any]:
-        """An input to write into. It keeps its contents from step to step."""
+        """An input to write into. It keeps its contents from step to step.
+
+        A cache's last axis, D, may come as two.
+        """
 
     def step(self) -> StepOutputs: ...
 

@@ -230,7 +230,7 @@ class Attention(Residual):
         own_score = ops.sum(queries * keys, axis=-1, keepdims=True) + own_bias
         peak = ops.maximum(ops.max(scores, axis=-1, keepdims=True), own_score)
         weights, own_weight = ops.exp(scores - peak), ops.exp(own_score - peak)
-        context = ops.matmul(weights, past[1]) + own_weight * values
+        context = self.mix_cached(weights, past[1]) + own_weight * values
         context = context / (slots.total(weights) + own_weight)
         return self._finish(hidden, context), (keys, values)
 
@@ -242,10 +242,13 @@ class Attention(Residual):
         scores = self.score_cached(queries, memory[0], slots.bias)
         weights = ops.exp(scores - ops.max(scores, axis=-1, keepdims=True))
         weights = weights / slots.total(weights)
-        return self._finish(hidden, ops.matmul(weights, memory[1])), weights
+        return self._finish(hidden, self.mix_cached(weights, memory[1])), weights
 
     def score_cached(self, queries: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
         return ops.einsum("bhqd,bhsd->bhqs", queries, keys) + bias
+
+    def mix_cached(self, weights: Tensor, values: Tensor) -> Tensor:
+        return ops.matmul(weights, values)
 
     def _queries(self, inputs: Tensor) -> Tensor:
         queries = self._split_heads(self.query(inputs))
