@@ -74,6 +74,11 @@ def test_lines_that_their_writer_ended_stay_apart(lines):
     assert shown("\n".join(lines)) == lines
 
 
+def test_a_heading_in_capitals_is_not_the_start_of_the_paragraph_below():
+    heading = "NOTICE TO ALL RESIDENTS ABOUT THE CLOSURE OF THE OLD RIVER BRIDGE"
+    assert shown("\n".join([heading, *WRAPPED]))[1:] == [" ".join(WRAPPED)]
+
+
 def test_a_run_of_spaces_is_not_collapsed():
     assert translate("the red  car stops.  It waits.") == "theo redo  caro stopso.  Ito waitso."
 

@@ -137,6 +137,8 @@ def _continues(line: Line, following: Line, runs_on: bool, lexicon: Lexicon) -> 
         return False
     if DANGLING.search(line.body):
         return True
+    if line.body.isupper() and word.istitle() and not following.body.isupper():
+        return False
     could_go_on = not word.istitle() or word == "I" or lexicon.is_name(word)
     return runs_on or (could_go_on and bool(SENTENCE_END.search(following.body)))
 
