@@ -1,6 +1,7 @@
 """Fixtures for every area. Heavy imports wait until a test asks for them."""
 
 import os
+import time
 
 import pytest
 
@@ -25,6 +26,11 @@ def translator():
     from webapp.settings import Settings
 
     translator = open_translator(Settings.from_environment())
+    # The API refuses requests until every default model is compiled and loaded.
+    translator.engine.start()
+    while not translator.engine.ready:
+        assert translator.engine.failure is None
+        time.sleep(0.05)
     yield translator
     translator.engine.close()
 
