@@ -2,14 +2,14 @@
 
 import json
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
 from sentencepiece import SentencePieceProcessor
 
+from webapp.models.accents import without_accents
+
 COPY_ONLY_FILE = "copy_only.json"
-ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class CopyOnly:
@@ -39,7 +39,7 @@ def copy_only_file(pieces: Iterable[str]) -> bytes:
 
 def letters(text: str) -> str:
     """Without accents, or the mark of a piece that starts a word."""
-    return ACCENTS.sub("", unicodedata.normalize("NFKD", text.removeprefix("▁")))
+    return without_accents(text.removeprefix("▁"))
 
 
 def spellings(text: str) -> set[str]:

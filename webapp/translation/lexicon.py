@@ -8,16 +8,13 @@ from itertools import groupby
 import regex
 
 from webapp.inference.interface import SentenceModel
+from webapp.models.accents import without_accents
 from webapp.models.tokenizer import Spelling
 from webapp.translation.tokens import PROTECTED, Kind, Token
 
 REMEMBERED_WORDS = 10_000
 LONGEST_WORD = 60
 FOREIGN = regex.compile(r"[^\P{L}\p{Latin}]")
-
-
-def without_accents(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
 class Lexicon:

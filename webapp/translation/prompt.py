@@ -10,7 +10,8 @@ from itertools import accumulate
 import regex
 
 from webapp.inference.interface import Hypothesis, Link
-from webapp.translation.lexicon import Lexicon, without_accents
+from webapp.models.accents import without_accents
+from webapp.translation.lexicon import Lexicon
 from webapp.translation.magnitudes import counts_thousands
 from webapp.translation.numbers import NUMBER_WORDS, end_of_hidden, keeps_currencies, number_pattern
 from webapp.translation.stand_ins import StandIns, Supply
